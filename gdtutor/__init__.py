@@ -1,0 +1,3 @@
+"""A desktop tutor for gradient descent."""
+
+__version__ = "0.1.0"

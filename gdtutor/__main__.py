@@ -1,0 +1,3 @@
+from gdtutor.cli.main import main
+
+raise SystemExit(main())

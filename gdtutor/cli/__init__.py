@@ -1,0 +1,1 @@
+"""The command line: arguments to an Experiment, and output."""

@@ -1,0 +1,1 @@
+"""The mathematics: Experiment → Model → Descent → Trace."""

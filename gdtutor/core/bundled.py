@@ -1,0 +1,13 @@
+"""Where the bundled samples, lessons, translations and fonts are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+# An installed copy carries them inside the package; a checkout keeps them beside it.
+_ROOT = (
+    _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+)
+
+
+def resource(*parts: str) -> Path:
+    return _ROOT.joinpath(*parts)

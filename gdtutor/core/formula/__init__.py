@@ -1,0 +1,1 @@
+"""Formulas as trees: parsed, differentiated, evaluated and printed, never run as code."""

@@ -1,0 +1,59 @@
+"""The language of every text that users see."""
+
+import gettext
+
+from gdtutor.core.bundled import resource
+
+_FIRST_STRONG_ISOLATE, _LEFT_TO_RIGHT_ISOLATE, _END_ISOLATE = "\u2068", "\u2066", "\u2069"
+
+_catalogue = gettext.NullTranslations()
+_language = "en"
+
+
+def languages() -> list[str]:
+    """English, and every language that has a catalogue in the resources."""
+    found = resource("translations").glob("*/LC_MESSAGES/gdtutor.mo")
+    return ["en", *sorted(path.parts[-3] for path in found)]
+
+
+def set_language(code: str) -> None:
+    global _catalogue, _language
+    _catalogue = gettext.translation("gdtutor", resource("translations"), [code], fallback=True)
+    _language = code
+
+
+def language() -> str:
+    return _language
+
+
+def is_right_to_left() -> bool:
+    return _catalogue.info().get("x-direction") == "rtl"
+
+
+def left_to_right(text: str) -> str:
+    """Keep a formula or a number in order inside right-to-left text."""
+    return f"{_LEFT_TO_RIGHT_ISOLATE}{text}{_END_ISOLATE}" if is_right_to_left() else text
+
+
+def _(message: str, /, **values: object) -> str:
+    """Translate a message and fill in its {placeholders}."""
+    return _fill(_catalogue.gettext(message), values)
+
+
+def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    """Translate a message about {count} things."""
+    return _fill(_catalogue.ngettext(singular, plural, count), {"count": f"{count:,}", **values})
+
+
+def N_(message: str) -> str:
+    """Mark a message that is translated later, where it is shown."""
+    return message
+
+
+def _fill(text: str, values: dict[str, object]) -> str:
+    if not values:
+        return text
+    if is_right_to_left():
+        # Without isolates, −2.5 reads as 2.5− in a Persian sentence.
+        values = {k: f"{_FIRST_STRONG_ISOLATE}{v}{_END_ISOLATE}" for k, v in values.items()}
+    return text.format_map(values)

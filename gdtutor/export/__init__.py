@@ -1,0 +1,1 @@
+"""One Report, and a small writer per format."""

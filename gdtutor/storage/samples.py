@@ -1,0 +1,41 @@
+"""The bundled data. All of it is synthetic."""
+
+from dataclasses import dataclass, replace
+
+from gdtutor.core.bundled import resource
+from gdtutor.core.dataset import Dataset
+from gdtutor.core.experiment import Experiment
+from gdtutor.core.features import default_problem
+from gdtutor.core.language import N_, _
+
+
+@dataclass(frozen=True)
+class Sample:
+    label: str
+    rate: float  # one at which it descends as it first opens
+    cost: str = "mse"
+    scaling: str = "none"
+
+
+SAMPLES = {
+    "line": Sample(N_("Three points on a line"), 0.05),
+    "intercept": Sample(N_("A line that misses the origin"), 0.05),
+    "houses": Sample(N_("Houses: size and bedrooms"), 1e-7),
+    "plots": Sample(N_("Plots of land: length and width"), 0.1, scaling="z-score"),
+    "curve": Sample(N_("A price curve that flattens"), 0.1, scaling="z-score"),
+    "wave": Sample(N_("A noisy wave"), 0.1, scaling="z-score"),
+    "exams": Sample(N_("Exams: pass or fail"), 1.0, "log-loss", "z-score"),
+}
+
+
+def sample_data(key: str) -> Dataset:
+    from gdtutor.storage.tables import read_table  # not needed until after the first paint
+
+    data = read_table(resource("samples", f"{key}.csv"))
+    return replace(data, name=_(SAMPLES[key].label), note=_("Synthetic data, made for teaching."))
+
+
+def sample_experiment(key: str) -> Experiment:
+    sample = SAMPLES[key]
+    problem = replace(default_problem(sample_data(key)), cost=sample.cost, scaling=sample.scaling)
+    return Experiment(problem, sample.rate)

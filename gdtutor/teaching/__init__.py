@@ -1,0 +1,1 @@
+"""Working, coach, marking, exercises and lessons."""
