@@ -78,7 +78,9 @@ class Fit:
         import contourpy
 
         z = drawable(self._X @ weights).reshape(_BOUNDARY_GRID, _BOUNDARY_GRID)
-        generator = contourpy.contour_generator(*self._grid, z, line_type="ChunkCombinedNan")
+        generator = contourpy.contour_generator(
+            self._grid[0], self._grid[1], z, line_type="ChunkCombinedNan"
+        )
         found = generator.lines(0.0)[0][0]
         return np.empty((0, 2)) if found is None else np.asarray(found)
 
