@@ -1,0 +1,41 @@
+"""What the user chose to export. The dialog and the command line both make one."""
+
+from dataclasses import dataclass
+
+from gdtutor.core.experiment import TableStyle
+from gdtutor.core.language import N_
+
+COLUMNS = {
+    "step": N_("Step"),
+    "before": N_("Before"),
+    "gradient": N_("Derivative"),
+    "after": N_("After"),
+    "cost": N_("Cost"),
+    "epoch": N_("Epoch"),
+    "rows": N_("Batch rows"),
+    "state": N_("Optimiser state"),
+    "validation": N_("Validation cost"),
+}
+PLOTS = {"landscape": N_("Landscape"), "cost": N_("Cost"), "fit": N_("Fit")}
+PAPERS = {"a4": N_("A4"), "letter": N_("Letter")}
+HAND = {
+    "written": N_("As I wrote it"),
+    "marked": N_("As I wrote it, with marks"),
+    "none": N_("The tutor's numbers instead"),
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    rows: str = ""  # such as "0-5,100,last"; empty for all
+    columns: tuple[str, ...] = tuple(COLUMNS)
+    style: TableStyle | None = None  # None keeps the experiment's
+    full_precision: bool = True  # CSV and programs then ignore the style's decimals
+    plots: tuple[str, ...] = tuple(PLOTS)
+    working: str = ""  # the steps whose working is shown, written like `rows`; empty for none
+    hand: str = "written"
+    title: str = ""
+    name: str = ""
+    course: str = ""
+    paper: str = "a4"
+    fragment: bool = False  # LaTeX to paste into another document

@@ -1,0 +1,45 @@
+"""A finished picture: lines, dots and labels, in points from the top left corner."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gdtutor.core.arrays import Floats
+
+WIDTH, HEIGHT = 240, 180
+
+# Paper is white, so these do not follow the window's theme.
+INK, QUIET, RULE, FAINT = "#1c2330", "#5b6472", "#b4bcc8", "#e7eaef"
+ACCENT, ORANGE, GREEN, WHITE = "#1f5fbf", "#c2570c", "#0b7a5b", "#ffffff"
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    points: Floats  # rows of (x, y)
+    colour: str
+    width: float = 0.6
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    points: Floats
+    colour: str
+    radius: float = 1.6
+    hollow: bool = False
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    x: float
+    y: float  # of the baseline
+    anchor: Literal["start", "middle", "end"] = "middle"
+    size: float = 7
+    colour: str = QUIET
+    upright: bool = True  # or turned to read upward
+
+
+@dataclass(frozen=True)
+class Drawing:
+    caption: str
+    marks: list[Line | Dots | Label] = field(default_factory=list)
