@@ -1,0 +1,66 @@
+"""What a piece of working is made of. It is plain data, for the window and for documents."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+# A "relation" is an =, ≈ or ← with its spaces: the best place to break a long line.
+Role = Literal["plain", "relation", "weight", "gradient", "cost"]
+
+EQUALS, ROUGHLY, BECOMES = " = ", " ≈ ", " ← "
+
+
+class Span(NamedTuple):
+    text: str
+    role: Role = "plain"
+    is_result: bool = False
+
+
+@dataclass(frozen=True)
+class Line:
+    """Mathematics, which always runs left to right; or a sentence in the reader's language."""
+
+    spans: tuple[Span, ...]
+    is_sentence: bool = False
+    cell: str = ""  # the key of the table column whose value ends this line
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+def sentence(text: str) -> Line:
+    return Line((Span(text),), is_sentence=True)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table of text. For data: the first examples, a row of ⋮ for the rest, and totals."""
+
+    headers: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    examples: tuple[int, ...] = ()  # the leading rows' positions in the dataset
+    has_total: bool = False  # whether the last row is one
+
+    @property
+    def text(self) -> str:
+        rows = (self.headers, *self.rows)
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows)
+
+
+@dataclass(frozen=True)
+class Working:
+    title: str
+    lines: tuple[Line, ...]
+    grid: Grid | None = None
+    grid_at: int = 0  # how many lines come before the grid
+
+    @property
+    def parts(self) -> tuple[Line | Grid, ...]:
+        """The lines and the grid, in reading order."""
+        grid = (self.grid,) if self.grid else ()
+        return (*self.lines[: self.grid_at], *grid, *self.lines[self.grid_at :])
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.title, *(part.text for part in self.parts)])

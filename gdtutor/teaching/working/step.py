@@ -1,0 +1,55 @@
+"""One row of the table, as the working sees it."""
+
+from collections.abc import Sequence
+
+from gdtutor.core.arrays import Floats
+from gdtutor.core.language import _
+from gdtutor.core.notation import Symbol
+from gdtutor.core.step_table import StepTable
+from gdtutor.teaching.working.arithmetic import Operand
+from gdtutor.teaching.working.figures import Figures
+
+
+class Step:
+    def __init__(self, table: StepTable, number: int) -> None:
+        self.table, self.number = table, number
+        self.descent, self.model = table.descent, table.descent.model
+        self.trace = table.descent.trace
+        self.figures = Figures(table.decimals, self.descent.experiment.rounding is not None)
+        self.earlier = max(number - 1, 0)
+        self.costed = self.earlier if table.style.cost_before else number
+
+    @property
+    def before(self) -> Floats:
+        return self.trace.weights[self.earlier]
+
+    @property
+    def after(self) -> Floats:
+        return self.trace.weights[self.number]
+
+    @property
+    def gradient(self) -> Floats:
+        return self.trace.gradients[self.number]
+
+    @property
+    def name(self) -> str:
+        label = self.table.label(self.number)
+        return _("The start") if label is None or not self.number else _("Step {n}", n=label)
+
+    def key(self, role: str, symbol: Symbol) -> str:
+        return f"{role}:{self.descent.parameters[symbol.index]}"
+
+    def named(self, weights: Floats) -> dict[str, Operand]:
+        pairs = zip(self.descent.parameters, weights.tolist(), strict=True)
+        return {name: Operand(value, "weight") for name, value in pairs}
+
+    @property
+    def cost_title(self) -> str:
+        if not self.number:
+            return _("Cost at the start")
+        is_before = self.table.style.cost_before
+        return _("Cost before the update") if is_before else _("Cost after the update")
+
+
+def derivative_title(symbols: Sequence[Symbol]) -> str:
+    return _("Derivative") if len(symbols) == 1 else _("Derivatives")
