@@ -1,0 +1,164 @@
+"""The .gdt file: a ZIP archive of two JSON documents and the columns' numbers.
+
+docs/file-format.md describes it.
+"""
+
+import json
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gdtutor.core.arrays import Floats
+from gdtutor.core.dataset import Column, Dataset
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import DataProblem, Experiment
+from gdtutor.core.language import _
+from gdtutor.core.limits import STEPS
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.storage import limits
+from gdtutor.storage.atomic import atomic_write
+from gdtutor.storage.opening import opened
+from gdtutor.storage.records import from_json, to_json
+
+SUFFIX = ".gdt"
+VERSION = 1
+
+_NUMBER = np.dtype("<f8")
+_NUMBERS_AT_ONCE = 131_072
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError,
+    KeyError, TypeError, ValueError, OverflowError,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Saved:
+    experiment: Experiment
+    steps: int = 0  # how many had been taken
+    cursor: int = 0
+    test_looks: int = 0
+
+    @property
+    def data(self) -> Dataset | None:
+        problem = self.experiment.problem
+        return problem.data if isinstance(problem, DataProblem) else None
+
+
+@dataclass(frozen=True)
+class _ColumnEntry:
+    name: str
+    levels: tuple[str, ...] | None
+    strays: tuple[tuple[int, str], ...]
+    unnamed: bool
+
+
+@dataclass(frozen=True)
+class _DataEntry:
+    name: str
+    note: str
+    rows: int
+    columns: tuple[_ColumnEntry, ...]
+
+
+def is_experiment_file(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def save_experiment(path: Path, saved: Saved, progress: Progress = unwatched) -> None:
+    with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("experiment.json"), settings_json(saved))
+        if saved.data:
+            _write_data(archive, saved.data, progress)
+
+
+def open_experiment(path: Path, progress: Progress = unwatched) -> Saved:
+    with opened(path) as file, _refusing_damage(), zipfile.ZipFile(file) as archive:
+        limits.require_bytes(sum(member.file_size for member in archive.infolist()))
+        settings = archive.read("experiment.json")
+        _current_version(settings)  # a newer file may keep its data in another way
+        data = _read_data(archive, progress) if "data.json" in archive.namelist() else None
+        return saved_from_json(settings, data)
+
+
+def settings_json(saved: Saved) -> bytes:
+    """Everything but the data."""
+    return _json({"format": "gdtutor", "version": VERSION, **to_json(saved)})
+
+
+def saved_from_json(settings: bytes, data: Dataset | None) -> Saved:
+    with _refusing_damage():
+        saved: Saved = from_json(Saved, _current_version(settings), data)
+        _check(0 <= saved.cursor <= saved.steps <= STEPS and saved.test_looks >= 0)
+        return saved
+
+
+def _json(value: object) -> bytes:
+    # Encoded piece by piece, so that a long list of categories lets other threads run.
+    pieces = json.JSONEncoder(ensure_ascii=False, allow_nan=False, indent=1).iterencode(value)
+    return "".join(pieces).encode(errors="replace")
+
+
+def _current_version(settings: bytes) -> dict[str, object]:
+    document = json.loads(settings)
+    _check(isinstance(document, dict) and document.pop("format") == "gdtutor")
+    version = from_json(int, document.pop("version"))
+    if version > VERSION:
+        raise UserError(_("A newer gdtutor saved it. Update gdtutor to open it."))
+    _check(version >= 1)
+    return document
+
+
+def _write_data(archive: zipfile.ZipFile, data: Dataset, progress: Progress) -> None:
+    entries = (
+        _ColumnEntry(c.name, c.levels, tuple(c.strays.items()), c.unnamed) for c in data.columns
+    )
+    entry = _DataEntry(data.name, data.note, data.row_count, tuple(entries))
+    archive.writestr(zipfile.ZipInfo("data.json"), _json(to_json(entry)))
+    for j, column in enumerate(data.columns):
+        progress(j / len(data.columns))
+        with archive.open(f"columns/{j}.f64", "w") as member:
+            for at in range(0, data.row_count, _NUMBERS_AT_ONCE):
+                member.write(column.values[at : at + _NUMBERS_AT_ONCE].astype(_NUMBER).tobytes())
+
+
+def _read_data(archive: zipfile.ZipFile, progress: Progress) -> Dataset:
+    data: _DataEntry = from_json(_DataEntry, json.loads(archive.read("data.json")))
+    limits.require_shape(data.rows, len(data.columns))
+    _check(len({entry.name for entry in data.columns}) == len(data.columns) > 0)
+    columns = []
+    for j, entry in enumerate(data.columns):
+        progress(j / len(data.columns))
+        content = archive.read(f"columns/{j}.f64")
+        _check(len(content) == data.rows * _NUMBER.itemsize)
+        columns.append(_column(entry, np.frombuffer(content, _NUMBER).astype(float)))
+    return Dataset(data.name, tuple(columns), data.note)
+
+
+def _column(entry: _ColumnEntry, values: Floats) -> Column:
+    missing = np.isnan(values)
+    _check(not np.isinf(values).any())
+    _check(all(0 <= row < len(values) and missing[row] for row, _text in entry.strays))
+    if entry.levels is not None:
+        codes = values[~missing]
+        _check(bool(np.all((codes >= 0) & (codes < len(entry.levels)) & (codes % 1 == 0))))
+    return Column(entry.name, values, entry.levels, dict(entry.strays), entry.unnamed)
+
+
+def _check(holds: bool) -> None:
+    if not holds:
+        raise ValueError
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        message = _("It is cut off or damaged, or it is not an experiment. Try another copy.")
+        raise UserError(message) from error

@@ -1,0 +1,33 @@
+"""Limits on a table, set above what students bring. Past one, the refusal is quick."""
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+
+FILE_BYTES = 1_000_000_000  # also a workbook's or an experiment's size once unpacked
+ROWS = 5_000_000
+COLUMNS = 2_000
+CELLS = 50_000_000
+CATEGORIES = 500_000  # different texts in one column
+LINE_CHARACTERS = 1_000_000
+
+
+def require_bytes(size: int) -> None:
+    if size > FILE_BYTES:
+        message = _(
+            "It holds {size} MB, and the limit is {most} MB. Save a part of it and open that.",
+            size=f"{size / 1e6:,.0f}",
+            most=f"{FILE_BYTES / 1e6:,.0f}",
+        )
+        raise UserError(message, "data")
+
+
+def require_shape(rows: int, columns: int) -> None:
+    if rows > ROWS or columns > COLUMNS or rows * columns > CELLS:
+        message = _(
+            "A table can have up to {rows} rows, {columns} columns and {cells} cells in all. "
+            "This one is larger, so use a part of it.",
+            rows=f"{ROWS:,}",
+            columns=f"{COLUMNS:,}",
+            cells=f"{CELLS:,}",
+        )
+        raise UserError(message, "data")
