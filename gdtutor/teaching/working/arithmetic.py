@@ -1,8 +1,8 @@
 """One worked line: the rule, the numbers put in, and the result."""
 
 import math
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ from gdtutor.core.formula.parser import parse
 from gdtutor.core.formula.printing import Binding, TextPrinter, as_text
 from gdtutor.core.formula.tree import Expression
 from gdtutor.core.language import _
-from gdtutor.core.numerals import SUPERSCRIPTS, localised, plain
-from gdtutor.teaching.working.figures import Figures, Written, as_fraction, in_full, same
+from gdtutor.core.numerals import SUPERSCRIPTS, brief, localised, plain
+from gdtutor.teaching.working.figures import Figures, Written, as_fraction, compact, in_full, same
 from gdtutor.teaching.working.lines import EQUALS, ROUGHLY, Line, Role, Span, sentence
 
 _LONGEST_FORMULA = 200  # nodes; nobody follows more than this on a screen
@@ -94,8 +94,8 @@ _prepared = lru_cache(maxsize=256)(Rule)
 
 @lru_cache(maxsize=64)
 def rule_from(text: str) -> Rule:
-    """One of the working's own rules, in which every letter is a name."""
-    return Rule(parse(text, set(filter(str.isalpha, text))))
+    """One of the working's own rules, in which every lone letter is a name."""
+    return Rule(parse(text, set(filter(str.isalpha, text.replace("exp", "")))))
 
 
 def worked(
@@ -107,19 +107,33 @@ def worked(
     stages = rule.filled(numbers, operands)
     result = figures.result(value)
     is_bare = "".join(span.text for span in stages) == result.text
-    spans = [] if is_bare else [Span(EQUALS, "relation"), *stages]
+    spans = [] if is_bare else [EQUALS, *stages]
     if not same(result.value, unrounded) and math.isfinite(value):
         if is_exact and (exact := _exactly(unrounded, figures)):
-            spans += [Span(EQUALS, "relation"), Span(exact.text, role)]
+            spans += [EQUALS, Span(exact.text, role)]
         is_exact = False
     sign = EQUALS if is_exact or not math.isfinite(value) else ROUGHLY
-    return [*spans, Span(sign, "relation"), Span(result.text, role, is_result=True)]
+    return [*spans, sign, Span(result.text, role, is_result=True)]
 
 
-def concluded(value: float, role: Role, figures: Figures) -> list[Span]:
-    """The result alone, where the numbers cannot be put in."""
-    sign = ROUGHLY if math.isfinite(value) else EQUALS
-    return [Span(sign, "relation"), Span(figures.result(value).text, role, is_result=True)]
+def concluded(value: float, role: Role, figures: Figures, is_copy: bool = False) -> list[Span]:
+    """The result alone: a copy of another cell, or one whose numbers cannot be put in."""
+    result = figures.result(value)
+    is_rounded = not same(result.value, value) or (figures.on_paper and not is_copy)
+    sign = ROUGHLY if is_rounded and math.isfinite(value) else EQUALS
+    return [sign, Span(result.text, role, is_result=True)]
+
+
+def sum_line(name: str, terms: Sequence[str], value: float, text: str = "") -> Line:
+    """Terms added up, for a number that is not in the table."""
+    return Line((Span(name), EQUALS, Span(" + ".join(terms)), *comes_to(value, text)))
+
+
+def comes_to(value: float, text: str = "") -> list[Span]:
+    """The result, for a number that is not in the table and may already have a text."""
+    text = text or compact(value)
+    is_exact = not math.isfinite(value) or text == brief(value, 13)
+    return [EQUALS if is_exact else ROUGHLY, Span(text, is_result=True)]
 
 
 def _exactly(value: float, figures: Figures) -> Written | None:
@@ -155,7 +169,7 @@ def fault(rule: Rule | None, operands: Operands, value: float, figures: Figures)
     if not all(map(math.isfinite, values.values())):
         return [sentence(_("It is worked from a number that is undefined or has overflowed."))]
     for node in reversed(list(tree.walk(rule.formula))):
-        if kind := first_fault(lambda node=node: evaluate(node, values)):  # type: ignore[misc]
+        if kind := first_fault(partial(evaluate, node, values)):
             numbers = {name: figures.operand(float(v)) for name, v in values.items()}
             part = "".join(span.text for span in Rule(node).filled(numbers, operands))
             if kind == "undefined":
@@ -165,4 +179,4 @@ def fault(rule: Rule | None, operands: Operands, value: float, figures: Figures)
 
 
 def overflow() -> Line:
-    return sentence(_("The numbers have grown too large to hold. Try a smaller α."))
+    return sentence(_("This is an overflow: the numbers have grown too large to hold."))

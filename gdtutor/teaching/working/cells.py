@@ -9,7 +9,6 @@ from gdtutor.core.step_table import StepColumn, StepTable
 from gdtutor.core.typed_cost import TypedCost
 from gdtutor.teaching.working import formulas, regression, updates
 from gdtutor.teaching.working.arithmetic import concluded
-from gdtutor.teaching.working.figures import same
 from gdtutor.teaching.working.lines import EQUALS, Line, Span, Working, sentence
 from gdtutor.teaching.working.step import Step
 
@@ -22,7 +21,7 @@ def cell_working(table: StepTable, step: int, column: StepColumn) -> Working:
     row = Step(table, step)
     working = _cell(row, column)
     is_rounded = column.role in _CALCULATED and not table.is_empty(step, column)
-    notes = _paper_note(row) if is_rounded else ()
+    notes = paper_note(row) if is_rounded else ()
     title = _("{step}: {column}", step=row.name, column=column.title)
     if column.role == "step":
         title = row.name
@@ -42,7 +41,7 @@ def step_working(table: StepTable, step: int, most: int | None = None) -> list[W
             parts.append(updates.state(row, symbols, state))
         parts.append(updates.update(row, symbols))
         parts = costs + parts if table.style.cost_before else parts + costs
-    notes = _paper_note(row)
+    notes = paper_note(row)
     if others := len(table.symbols) - len(symbols):
         text = ngettext(
             "{count} more parameter is worked in the same way. Pick its cells to see it.",
@@ -71,7 +70,7 @@ def _cell(row: Step, column: StepColumn) -> Working:
             return updates.state(row, symbols, [column.state])
         case "state":
             zero = Span(row.figures.result(0).text, is_result=True)
-            line = Line((Span(column.title), Span(EQUALS, "relation"), zero), cell=column.key)
+            line = Line((Span(column.title), EQUALS, zero), cell=column.key)
             return Working("", (line, sentence(_("An optimiser’s state starts at 0."))))
         case "cost":
             return _cost(row)
@@ -101,11 +100,8 @@ def _start(row: Step, symbols: Sequence[Symbol]) -> Working:
 
 
 def _weight(row: Step, symbol: Symbol, role: str) -> Line:
-    value = float(row.before[symbol.index])
-    sign, result = concluded(value, "weight", row.figures)
-    if same(row.figures.result(value).value, value):
-        sign = Span(EQUALS, "relation")
-    return Line((Span(symbol.text, "weight"), sign, result), cell=row.key(role, symbol))
+    result = concluded(float(row.before[symbol.index]), "weight", row.figures, is_copy=True)
+    return Line((Span(symbol.text, "weight"), *result), cell=row.key(role, symbol))
 
 
 def _batch(row: Step, column: StepColumn) -> Working:
@@ -126,12 +122,12 @@ def _batch(row: Step, column: StepColumn) -> Working:
     return _said(place, rows, order)
 
 
-def _paper_note(row: Step) -> tuple[Line, ...]:
+def paper_note(row: Step) -> tuple[Line, ...]:
     if not row.figures.on_paper:
         return ()
     text = ngettext(
-        "Paper rounding: each cell is rounded to {count} decimal, and carried on like that.",
-        "Paper rounding: each cell is rounded to {count} decimals, and carried on like that.",
+        "Paper rounding: each table cell is rounded to {count} decimal and carried on.",
+        "Paper rounding: each table cell is rounded to {count} decimals and carried on.",
         row.figures.decimals or 0,
     )
     return (sentence(text),)

@@ -43,10 +43,6 @@ class Pass:
         return cls(objective, design.training, step.before, step.descent.batch_rows(step.number))
 
     @property
-    def is_logistic(self) -> bool:
-        return isinstance(self.objective, LogLoss)
-
-    @property
     def penalty_share(self) -> float:
         return self.count / len(self.objective.y)
 
@@ -54,7 +50,7 @@ class Pass:
     @np.errstate(all="ignore")
     def losses(self) -> Floats:
         """Each shown example's squared error or log loss."""
-        if not self.is_logistic:
+        if isinstance(self.objective, LeastSquares):
             return self.errors**2
         source = self.objective
         return LogLoss(source.parameters, self.X, self.y, source.convention, 0).losses(self.w)

@@ -38,7 +38,13 @@ def as_fraction(value: float) -> Written | None:
 
 def compact(value: float) -> str:
     """For a grid or a matrix: four decimals, but never very few digits or very many."""
-    return brief(value, min(max(_magnitude(value) + 4, _FEWEST_DIGITS), _MOST_IN_A_GRID))
+    digits = min(_magnitude(value) + 4, _MOST_IN_A_GRID) if 1 <= abs(value) < 1e9 else 0
+    return brief(value, max(digits, _FEWEST_DIGITS))
+
+
+def bracketed(number: str) -> str:
+    """A number that follows a sign or takes a power."""
+    return f"({number})" if number[0] == "−" else number
 
 
 @dataclass(frozen=True)

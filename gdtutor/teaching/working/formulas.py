@@ -36,6 +36,6 @@ def _lines(
     if rule is None:
         note = sentence(_("The formula for {name} is too long to write out.", name=name.text))
         return [Line((name, *concluded(value, role, step.figures)), cell=key), note, *why]
-    stated = [Span(EQUALS, "relation"), Span(rule.text)] if rule.names else []
+    stated = [EQUALS, Span(rule.text)] if rule.names else []
     spans = (name, *stated, *worked(rule, operands, value, role, step.figures))
     return [Line(spans, cell=key), *why]

@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple
 # A "relation" is an =, ≈ or ← with its spaces: the best place to break a long line.
 Role = Literal["plain", "relation", "weight", "gradient", "cost"]
 
-EQUALS, ROUGHLY, BECOMES = " = ", " ≈ ", " ← "
-
 
 class Span(NamedTuple):
     text: str
     role: Role = "plain"
     is_result: bool = False
+
+
+EQUALS, ROUGHLY, BECOMES = (Span(f" {sign} ", "relation") for sign in "=≈←")
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,23 @@ import numpy as np
 from gdtutor.core.arrays import Floats
 from gdtutor.core.conventions import Convention
 from gdtutor.core.language import _, ngettext
-from gdtutor.core.notation import Symbol, cost_equations, feature_symbol
+from gdtutor.core.notation import Symbol, feature_symbol
 from gdtutor.core.numerals import localised
 from gdtutor.core.regression import Regression
-from gdtutor.teaching.working.arithmetic import Operand, concluded, overflow, rule_from, worked
+from gdtutor.teaching.working.arithmetic import (
+    Operand,
+    concluded,
+    overflow,
+    rule_from,
+    sum_line,
+    worked,
+)
 from gdtutor.teaching.working.examples import Pass
-from gdtutor.teaching.working.figures import compact
+from gdtutor.teaching.working.figures import bracketed, compact
 from gdtutor.teaching.working.lines import EQUALS, Grid, Line, Span, Working, sentence
 from gdtutor.teaching.working.step import Step, derivative_title
 
+SIGMOID = "1/(1 + exp(−z))"
 _TERMS_WRITTEN_OUT = 4
 
 # A header, the shown examples' values, and the total of all the examples if it is wanted.
@@ -37,12 +45,19 @@ def derivatives(step: Step, symbols: Sequence[Symbol]) -> Working:
             parts.append((f"(ŷ − y){x}", examples.errors * examples.X[:, symbol.index], total))
         else:
             error_total = total
-    columns = [*inputs, *_predictions(examples), ("ŷ − y", examples.errors, error_total), *parts]
+    columns = [
+        *inputs,
+        *_predictions(step, examples),
+        ("ŷ − y", examples.errors, error_total),
+        *parts,
+    ]
     lines = [_model(step, examples.w), *(_derivative(step, examples, s, totals) for s in symbols)]
     if examples.batch is not None:
         lines.append(batch_note(examples))
     elif examples.count > len(examples.y):
         lines.append(_first_rows_note(examples))
+    if step.is_logistic:
+        lines.append(sigmoid_note())
     if step.model.design and step.model.design.is_scaled and inputs:
         lines.append(sentence(_("The inputs are shown after scaling.")))
     if not all(math.isfinite(step.gradient[symbol.index]) for symbol in symbols):
@@ -50,6 +65,7 @@ def derivatives(step: Step, symbols: Sequence[Symbol]) -> Working:
     return Working(derivative_title(symbols), tuple(lines), _grid(examples, columns), grid_at=1)
 
 
+@np.errstate(all="ignore")
 def cost(step: Step, held_out: bool = False) -> Working:
     design, weights = step.model.design, step.trace.weights[step.costed]
     objective = step.model.validation if held_out else step.model.objective
@@ -57,13 +73,13 @@ def cost(step: Step, held_out: bool = False) -> Working:
     examples = Pass(objective, design.validation if held_out else design.training, weights)
     value = float((step.trace.validation_costs if held_out else step.trace.costs)[step.costed])
     total = examples.total_loss(step, value)
-    columns = _predictions(examples)
-    if examples.is_logistic:
+    columns = _predictions(step, examples)
+    if step.is_logistic:
         columns.append(("L", examples.losses, total))
     else:
         columns += [("ŷ − y", examples.errors, None), ("(ŷ − y)²", examples.losses, total)]
-    lines = [_model(step, weights), _cost(step, examples, total, value, held_out)]
-    if examples.is_logistic:
+    lines = [_model(step, weights), *_cost(step, examples, total, value, held_out)]
+    if step.is_logistic:
         lines.append(sentence(_("The loss L is −ln ŷ where y is 1, and −ln(1 − ŷ) where y is 0.")))
     if held_out:
         lines.append(sentence(_("Only the validation rows count here, with no penalty.")))
@@ -99,6 +115,10 @@ def batch_note(examples: Pass) -> Line:
     return sentence(text)
 
 
+def sigmoid_note() -> Line:
+    return sentence(_("The prediction is a probability: {rule}.", rule=f"ŷ = σ(z) = {SIGMOID}"))
+
+
 def _derivative(step: Step, examples: Pass, symbol: Symbol, totals: Floats | None) -> Line:
     objective, is_batch = examples.objective, examples.batch is not None
     factor = gradient_factor(objective.convention, "k" if is_batch else "m")
@@ -113,31 +133,36 @@ def _derivative(step: Step, examples: Pass, symbol: Symbol, totals: Floats | Non
         operands = _operands(examples, float(totals[symbol.index]))
         operands["w"] = Operand(float(examples.w[symbol.index]), "weight")
         result = worked(rule_from(f"{factor} {rule}"), operands, value, "gradient", step.figures)
-    start = (Span(symbol.derivative, "gradient"), Span(EQUALS, "relation"))
+    start = (Span(symbol.derivative, "gradient"), EQUALS)
     spans = (*start, Span(f"{factor} {stated}".strip()), *result)
     return Line(spans, cell=step.key("gradient", symbol))
 
 
-def _cost(step: Step, examples: Pass, total: float | None, value: float, held_out: bool) -> Line:
+def _cost(
+    step: Step, examples: Pass, total: float | None, value: float, held_out: bool
+) -> list[Line]:
     objective, convention = examples.objective, examples.objective.convention
-    is_halved = convention.half and not examples.is_logistic
+    is_halved = convention.half and not step.is_logistic
     bottom = ("2" if is_halved else "") + ("m" if convention.mean else "")
-    stated, rule = "ΣL" if examples.is_logistic else "Σ(ŷ − y)²", "S"
+    stated, rule = "ΣL" if step.is_logistic else "Σ(ŷ − y)²", "S"
     operands = _operands(examples, total or 0.0)
-    if objective.l2:
-        letter = "θ" if step.table.style.notation == "theta" else "w"
-        strength = "(λ/2)" if examples.is_logistic else "λ"
-        stated, rule = f"[{stated} + {strength}Σ{letter}ⱼ²]", f"(S + {strength} W)"
-        with np.errstate(all="ignore"):
-            operands["W"] = Operand(float(np.square(examples.w[objective.penalties > 0]).sum()))
+    lines = []
+    if len(penalised := examples.w[objective.penalties > 0]):
+        squares = "Σθⱼ²" if step.table.style.notation == "theta" else "Σwⱼ²"
+        strength = "(λ/2)" if step.is_logistic else "λ"
+        stated, rule = f"[{stated} + {strength}{squares}]", f"(S + {strength} W)"
+        operands["W"] = Operand(float(penalised @ penalised))
+        terms = [f"{bracketed(compact(w))}²" for w in penalised[:_TERMS_WRITTEN_OUT].tolist()]
+        terms += ["…"] * (len(penalised) > len(terms))
+        lines.append(sum_line(squares, terms, operands["W"].value))
     if bottom:
         stated, rule = f"(1/{bottom}) {stated}", f"(1/({bottom})) {rule}"
     if total is None:
         result = concluded(value, "cost", step.figures)
     else:
         result = worked(rule_from(rule), operands, value, "cost", step.figures)
-    spans = (Span("J", "cost"), Span(EQUALS, "relation"), Span(stated), *result)
-    return Line(spans, cell="validation" if held_out else "cost")
+    spans = (Span("J", "cost"), EQUALS, Span(stated), *result)
+    return [*lines, Line(spans, cell="validation" if held_out else "cost")]
 
 
 def _operands(examples: Pass, total: float) -> dict[str, Operand]:
@@ -147,7 +172,7 @@ def _operands(examples: Pass, total: float) -> dict[str, Operand]:
 
 def _model(step: Step, weights: Floats) -> Line:
     """The prediction rule, with this step's weights in it."""
-    stated = cost_equations(step.model, step.table.style.notation)[0].text.partition(EQUALS)[2]
+    stated = step.weighted_sum
     symbols = step.table.symbols
     is_long = len(symbols) > _TERMS_WRITTEN_OUT
     terms: list[Span] = []
@@ -162,14 +187,11 @@ def _model(step: Step, weights: Floats) -> Line:
         terms.append(Span(text, "weight"))
         if x := input_symbol(step, symbol):
             terms.append(Span(f"·{x}"))
-    if stated.startswith("σ"):
-        terms = [Span("σ("), *terms, Span(")")]
-    equals = Span(EQUALS, "relation")
-    return Line((Span("ŷ"), equals, Span(stated), equals, *terms))
+    return Line((Span("z" if step.is_logistic else "ŷ"), EQUALS, Span(stated), EQUALS, *terms))
 
 
-def _predictions(examples: Pass) -> list[_Column]:
-    if examples.is_logistic:
+def _predictions(step: Step, examples: Pass) -> list[_Column]:
+    if step.is_logistic:
         scores = [("z", examples.z, None), ("ŷ = σ(z)", examples.predictions, None)]
         return [*scores, ("y", examples.y, None)]
     return [("ŷ", examples.predictions, None), ("y", examples.y, None)]

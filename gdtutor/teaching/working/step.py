@@ -1,10 +1,12 @@
 """One row of the table, as the working sees it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.language import _
-from gdtutor.core.notation import Symbol
+from gdtutor.core.notation import Symbol, cost_equations
+from gdtutor.core.regression import LogLoss
 from gdtutor.core.step_table import StepTable
 from gdtutor.teaching.working.arithmetic import Operand
 from gdtutor.teaching.working.figures import Figures
@@ -35,6 +37,16 @@ class Step:
     def name(self) -> str:
         label = self.table.label(self.number)
         return _("The start") if label is None or not self.number else _("Step {n}", n=label)
+
+    @property
+    def is_logistic(self) -> bool:
+        return isinstance(self.model.objective, LogLoss)
+
+    @cached_property
+    def weighted_sum(self) -> str:
+        """wx + b, in the course's notation."""
+        text = cost_equations(self.model, self.table.style.notation)[0].text.removeprefix("ŷ = ")
+        return text.removeprefix("σ(").removesuffix(")")
 
     def key(self, role: str, symbol: Symbol) -> str:
         return f"{role}:{self.descent.parameters[symbol.index]}"

@@ -27,7 +27,7 @@ def state(step: Step, symbols: Sequence[Symbol], parts: Sequence[str]) -> Workin
         for symbol in symbols:
             operands = _operands(step, symbol, state_from=step.earlier)
             value = float(step.trace.state(part)[step.number, symbol.index])
-            start = (Span(f"{part}({symbol.text})"), Span(BECOMES, "relation"), Span(rule.text))
+            start = (Span(f"{part}({symbol.text})"), BECOMES, Span(rule.text))
             spans = (*start, *worked(rule, operands, value, "plain", step.figures))
             lines.append(Line(spans, cell=step.key(part, symbol)))
             lines += fault(rule, operands, value, step.figures)
@@ -45,7 +45,7 @@ def update(step: Step, symbols: Sequence[Symbol]) -> Working:
         # Inside a longer rule, dJ/dw would read as a division.
         spelled = {"w": symbol.text, "g": "g" if optimizer.state else symbol.derivative}
         stated = Span(as_text(rule.formula, spelled))
-        start = (Span(symbol.text, "weight"), Span(BECOMES, "relation"), stated)
+        start = (Span(symbol.text, "weight"), BECOMES, stated)
         spans = (*start, *worked(rule, operands, value, "weight", step.figures))
         lines.append(Line(spans, cell=step.key("after", symbol)))
         lines += fault(rule, operands, value, step.figures)

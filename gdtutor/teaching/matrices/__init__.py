@@ -1,0 +1,1 @@
+"""Descent in matrix form, the normal equation, the bench and the loop race."""

@@ -1,0 +1,85 @@
+"""X with its ones, y and θ, cut down to what fits on a screen, and what their entries mean."""
+
+from gdtutor.core.arrays import Floats
+from gdtutor.core.language import _
+from gdtutor.core.notation import Symbol
+from gdtutor.core.numerals import SUPERSCRIPTS
+from gdtutor.teaching.matrices.statements import Axis, Matrix, Part, Reading
+from gdtutor.teaching.working.arithmetic import comes_to
+from gdtutor.teaching.working.examples import Pass
+from gdtutor.teaching.working.inputs import example_at, input_lines
+from gdtutor.teaching.working.lines import Line, Role, Span, sentence
+from gdtutor.teaching.working.regression import input_symbol
+from gdtutor.teaching.working.step import Step
+
+_ALL_PARAMETERS, _FIRST_PARAMETERS = 4, 2
+_ALL_EXAMPLES, _FIRST_EXAMPLES = 5, 3
+
+
+class Parameters:
+    """All of a few parameters, or the first two and the last, in the course's order."""
+
+    def __init__(self, step: Step) -> None:
+        self.step, symbols = step, step.table.symbols
+        gap = _FIRST_PARAMETERS if len(symbols) > _ALL_PARAMETERS else None
+        self.symbols: list[Symbol] = symbols if gap is None else [*symbols[:gap], symbols[-1]]
+        self.places = [symbol.index for symbol in self.symbols]
+        self.axis = Axis(len(symbols), tuple(symbol.text for symbol in self.symbols), gap)
+
+    def vector(self, name: str, values: Floats, role: Role = "plain") -> Matrix:
+        return Matrix(name, values[self.places, None], self.axis, role=role)
+
+    def from_table(self, name: str, values: Floats, role: Role) -> Matrix:
+        """A vector of the table's cells, written as the table writes them."""
+        shown, result = values[self.places, None], self.step.figures.result
+        return Matrix(name, shown, self.axis, role=role, write=lambda value: result(value).text)
+
+
+class DesignMatrix:
+    def __init__(self, step: Step, examples: Pass) -> None:
+        self.step, self.examples, self.parameters = step, examples, Parameters(step)
+        self.shown = examples.count if examples.count <= _ALL_EXAMPLES else _FIRST_EXAMPLES
+        self.rows: list[int] = examples.rows[: self.shown].tolist()
+        self.marks = tuple(f"⁽{str(row + 1).translate(SUPERSCRIPTS)}⁾" for row in self.rows)
+        gap = self.shown if examples.count > self.shown else None
+        self.axis = Axis(examples.count, tuple("x" + mark for mark in self.marks), gap)
+        inputs = tuple(self._input(symbol) for symbol in self.parameters.symbols)
+        values = examples.X[: self.shown, self.parameters.places]
+        self.X = Matrix("X", values, self.axis, self.parameters.axis._replace(labels=inputs))
+        self.y = self.vector("y", examples.y)
+
+    def vector(self, name: str, values: Floats) -> Matrix:
+        return Matrix(name, values[: self.shown, None], self.axis)
+
+    def read_input(self, matrix: int, row: int, column: int, is_transposed: bool) -> Reading:
+        """An entry of X, with its example's row and its feature's column lit."""
+        i, j = (column, row) if is_transposed else (row, column)
+        symbol, design = self.parameters.symbols[j], self.step.model.design
+        assert design
+        if symbol.feature:
+            name = self._input(symbol) + self.marks[i]
+            example = example_at(design, self.rows[i])
+            meaning = _(
+                "{symbol} is feature j = {j} (“{name}”) of example i = {i}.",
+                symbol=name,
+                j=symbol.index + 1,
+                name=symbol.feature,
+                i=self.rows[i] + 1,
+            )
+            lines = [
+                sentence(meaning),
+                input_lines(self.step.table, symbol.index, example, name)[-1],
+            ]
+        else:
+            meaning = _("Every example has a constant 1, which multiplies {b}.", b=symbol.text)
+            lines = [sentence(meaning)]
+        return Reading(lines, [Part(matrix, row, None), Part(matrix, None, column)], self.rows[i])
+
+    def read_target(self, i: int) -> Reading:
+        line = Line((Span("y" + self.marks[i]), *comes_to(float(self.examples.y[i]))))
+        meaning = sentence(_("The target of example i = {i}.", i=self.rows[i] + 1))
+        return Reading([line, meaning], example=self.rows[i])
+
+    def _input(self, symbol: Symbol) -> str:
+        constant = "x₀" if self.step.table.style.notation == "theta" else "1"
+        return input_symbol(self.step, symbol) or constant

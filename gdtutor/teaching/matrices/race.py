@@ -1,0 +1,75 @@
+"""A Python loop against a dot product. The text that is shown is the text that is timed."""
+
+import math
+import timeit
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdtutor.core.language import _
+from gdtutor.core.numerals import brief
+from gdtutor.core.progress import Progress, unwatched
+
+LOOP = "total = 0.0\nfor j in range(n):\n    total += w[j] * x[j]"
+DOT = "total = np.dot(w, x)"
+SIZES = (10, 1_000, 100_000, 1_000_000)
+
+_ROUNDS = 5
+_PRODUCTS_PER_ROUND = 20_000  # a short program is repeated, so that the clock can measure it
+_CHUNK = 50_000
+
+
+@dataclass(frozen=True)
+class Lap:
+    seconds: float  # the best of several rounds
+    answer: float
+
+    @property
+    def time(self) -> str:
+        if self.seconds < 1e-3:
+            return _("{time} µs", time=brief(self.seconds * 1e6, 3))
+        return _("{time} ms", time=brief(self.seconds * 1e3, 3))
+
+
+@dataclass(frozen=True)
+class Race:
+    size: int
+    loop: Lap
+    dot: Lap
+
+    @property
+    def verdict(self) -> str:
+        ratio, size = self.loop.seconds / self.dot.seconds, f"{self.size:,}"
+        if ratio < 1:
+            return _(
+                "With {n} terms the loop won here: calling NumPy costs more than so few products.",
+                n=size,
+            )
+        return _(
+            "With {n} terms the dot product was {ratio} times as fast on this computer.",
+            n=size,
+            ratio=brief(ratio, 3),
+        )
+
+
+def run_race(size: int, progress: Progress = unwatched) -> Race:
+    w, x = np.random.default_rng(0).random((2, size))
+    # The loop gets lists, on which it is fastest. They are made in pieces to let the window draw.
+    lists: dict[str, list[float]] = {"w": [], "x": []}
+    for first in range(0, size, _CHUNK):
+        lists["w"] += w[first : first + _CHUNK].tolist()
+        lists["x"] += x[first : first + _CHUNK].tolist()
+    loop = _lap(LOOP, {"n": size, **lists}, size, lambda share: progress(0.9 * share))
+    dot = _lap(DOT, {"np": np, "w": w, "x": x}, size, lambda share: progress(0.9 + 0.1 * share))
+    return Race(size, loop, dot)
+
+
+def _lap(program: str, names: dict[str, object], size: int, progress: Progress) -> Lap:
+    answers: list[float] = []
+    timeit.timeit(f"{program}\nkeep(total)", number=1, globals={**names, "keep": answers.append})
+    timer, repeats = timeit.Timer(program, globals=names), math.ceil(_PRODUCTS_PER_ROUND / size)
+    best = math.inf
+    for done in range(_ROUNDS):
+        progress(done / _ROUNDS)
+        best = min(best, timer.timeit(repeats) / repeats)
+    return Lap(best, float(answers[0]))

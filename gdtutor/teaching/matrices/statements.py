@@ -1,0 +1,109 @@
+"""Equations between matrices, in which each entry can say where it came from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from gdtutor.core.arrays import Floats
+from gdtutor.teaching.working.arithmetic import sum_line
+from gdtutor.teaching.working.figures import bracketed, compact
+from gdtutor.teaching.working.lines import Line, Role
+
+
+class Axis(NamedTuple):
+    """A matrix's rows or its columns. A long one is shown with a gap."""
+
+    size: int
+    labels: tuple[str, ...] = ()
+    gap: int | None = None  # how many entries are shown before it
+
+    def number(self, place: int) -> int:
+        """Which entry of the whole is shown at a place, from 1. Only the last follows a gap."""
+        return place + 1 if self.gap is None or place < self.gap else self.size
+
+
+SINGLE = Axis(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    name: str
+    values: Floats  # the entries that are shown
+    rows: Axis
+    columns: Axis = SINGLE
+    role: Role = "plain"
+    write: Callable[[float], str] = compact
+    is_labelled: bool = False
+
+    @cached_property
+    def cells(self) -> list[list[str]]:
+        return [[self.write(value) for value in row] for row in self.values.tolist()]
+
+    @property
+    def shape(self) -> str:
+        return f"{self.rows.size:,} × {self.columns.size:,}"
+
+    def transposed(self, name: str = "") -> "Matrix":
+        name = name or self.name + "ᵀ"
+        return replace(self, name=name, values=self.values.T, rows=self.columns, columns=self.rows)
+
+
+class Part(NamedTuple):
+    """An entry of one of a statement's matrices; or, with None, a whole row or column."""
+
+    matrix: int
+    row: int | None
+    column: int | None
+
+    def covers(self, matrix: int, row: int, column: int) -> bool:
+        return self.matrix == matrix and self.row in (None, row) and self.column in (None, column)
+
+
+class Reading(NamedTuple):
+    """What one entry is, and the entries that made it."""
+
+    lines: Sequence[Line]
+    lit: Sequence[Part] = ()
+    example: int | None = None  # its position in the dataset
+
+
+# Given a matrix's place among the statement's matrices, and a row and a column of it.
+Reader = Callable[[int, int, int], Reading]
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    title: str
+    formula: str
+    terms: tuple[Matrix | str, ...]  # matrices, and the signs and factors between them
+    read: Reader
+
+    @cached_property
+    def matrices(self) -> list[Matrix]:
+        return [term for term in self.terms if isinstance(term, Matrix)]
+
+
+def products(left: Sequence[str], right: Sequence[str], gap: int | None = None) -> list[str]:
+    terms = [f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(left, right, strict=True)]
+    return terms if gap is None else [*terms[:gap], "…", *terms[gap:]]
+
+
+def row_by_column(left: Matrix, right: Matrix, row: int, column: int) -> list[str]:
+    """The terms of one entry of a product."""
+    return products(left.cells[row], [cells[column] for cells in right.cells], left.columns.gap)
+
+
+def entry_line(matrix: Matrix, row: int, column: int, terms: Sequence[str], name: str = "") -> Line:
+    """The terms that add up to one entry. With no name of its own, it is named by its place."""
+    whole = matrix.name if len(matrix.name) == 1 else f"({matrix.name})"
+    name = name or f"{whole}[{matrix.rows.number(row)}, {matrix.columns.number(column)}]"
+    return sum_line(name, terms, matrix.values[row, column], matrix.cells[row][column])
+
+
+def product_reading(
+    left: Matrix, right: Matrix, result: Matrix, row: int, column: int, name: str = ""
+) -> Reading:
+    """For a statement whose first two matrices are multiplied."""
+    line = entry_line(result, row, column, row_by_column(left, right, row, column), name)
+    return Reading([line], [Part(0, row, None), Part(1, None, column)])
