@@ -1,0 +1,1 @@
+"""The one marker: for hand work, pasted tables and a whole class."""

@@ -1,0 +1,266 @@
+"""Judge each cell from the learner's own earlier cells, and name the slip in a wrong one."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from gdtutor.core.arrays import Floats
+from gdtutor.core.descent import Descent
+from gdtutor.core.experiment import HandCell
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.teaching.marking.carrying import AS_WRITTEN, WAY_COUNT, Paper, settled
+from gdtutor.teaching.marking.data_slips import data_slips
+from gdtutor.teaching.marking.kinds import KINDS
+from gdtutor.teaching.marking.marks import Mark, Status
+from gdtutor.teaching.marking.method import Cells, Method, Row, Rule
+from gdtutor.teaching.marking.slips import Slip, general_slips
+from gdtutor.teaching.marking.written import Written, as_number, is_blank
+
+DIRECTIONS = {"up": 1, "down": -1, "stay": 0}
+
+_WEIGHTS = ("before", "after")
+_LONGEST_GAP_ON_PAPER = 100  # a longer run of skipped steps was done by a program
+_SEARCH_STEPS = 60_000  # skipped steps that may be taken again in search of slips
+
+
+class Marker:
+    """One pass down one table. `truth` is the marker's own descent, which it takes further."""
+
+    def __init__(
+        self,
+        truth: Descent,
+        cells: Iterable[HandCell],
+        cost_before: bool,
+        progress: Progress = unwatched,
+    ) -> None:
+        self.truth, self.progress = truth, progress
+        self.method = Method(truth, cost_before)
+        self.texts = self._by_step_and_stage(cells)
+        self.paper = self._paper()
+        self.has_slipped = False
+        self.rows: dict[int, Row] = {}  # the learner's own numbers, for each step judged so far
+        self._sizes: dict[tuple[str, int], float] = {}
+        self._habits: list[Slip] = []
+        self._search_left = _SEARCH_STEPS
+        self._last = self._start()
+
+    def marks(self) -> Iterator[list[Mark]]:
+        """The marks of each written row in turn."""
+        for step in sorted(self.texts):
+            self.truth.advance(step, progress=lambda share: self._report())
+            self._report()
+            with np.errstate(all="ignore"):
+                marks = self._mark_row(step)
+            yield marks
+
+    def _mark_row(self, step: int) -> list[Mark]:
+        texts = self.texts[step]
+        typed = {index: as_number(text) for index, text in texts.get("after", {}).items()}
+        new_weights = {index: cell.value for index, cell in typed.items() if cell}
+        row = Row(step, self._skip_to(step, {}), new_weights=new_weights)
+        marks: list[Mark] = []
+        for stage, rule in self.method.rules.items():
+            if step == 0 and stage in self.method.moving_stages:
+                row.cells[stage] = row.above[stage].copy()
+            elif stage in texts or stage in self.method.moving_stages:
+                row.cells[stage] = self._noted(rule(row), texts.get(stage, {}))
+            trials: dict[Slip, Row] = {}
+            marks += [self._mark(row, stage, index, trials) for index in texts.get(stage, {})]
+            if stage == "before":
+                marks += [self._direction(row, index) for index in texts.get("direction", {})]
+        self._last = self.rows[step] = row
+        if self.has_slipped and self._goes_nowhere(row):
+            return [m if m.status == "wrong" else replace(m, status="idle") for m in marks]
+        return marks
+
+    def _mark(self, row: Row, stage: str, index: int, trials: dict[Slip, Row]) -> Mark:
+        text, values = self.texts[row.step][stage][index], row.cells[stage][:, index]
+        expected, true = float(values[AS_WRITTEN]), self._true(row.step, stage, index)
+        status: Status = "wrong"
+        kinds: tuple[str, ...] = ("unreadable",)
+        if cell := as_number(text):
+            if cell.other and abs(cell.other.value - expected) < abs(cell.value - expected):
+                cell = cell.other
+            is_true = self._fits(cell, np.array([true]), stage, index)
+            source: Floats | None = values
+            kinds = ()
+            if not self._fits(cell, values, stage, index):
+                if is_true:
+                    source = np.full(WAY_COUNT, true)
+                else:
+                    kinds, source = self._explain(cell, row, stage, index, trials)
+            row.cells[stage][:, index] = settled(cell, source, stage in _WEIGHTS, index)
+            if not kinds:
+                status = "carried" if self.has_slipped and not is_true else "right"
+        if math.isfinite(expected) and not self.has_slipped:
+            self._sizes[stage, index] = max(self._sizes.get((stage, index), 0), abs(expected))
+        self.has_slipped |= bool(kinds)
+        before, rate = float(row.cells["before"][AS_WRITTEN, index]), self.truth.experiment.rate
+        return Mark(row.step, self._key(stage, index), text, status, expected, kinds, before, rate)
+
+    def _direction(self, row: Row, index: int) -> Mark:
+        text, before = self.texts[row.step]["direction"][index], row.cells["before"][:, index]
+        moves = self.method.moved(row, self.method.gradient(row))[:, index] - before
+        signs = np.sign(np.where(np.abs(moves) > 1e-12 * (1 + np.abs(before)), moves, 0))
+        status: Status = "right" if DIRECTIONS.get(text) in signs.tolist() else "wrong"
+        return Mark(row.step, self._key("direction", index), text, status, float(signs[AS_WRITTEN]))
+
+    def _explain(
+        self, cell: Written, row: Row, stage: str, index: int, trials: dict[Slip, Row]
+    ) -> tuple[tuple[str, ...], Floats | None]:
+        """Every slip that gives this cell, and the unrounded values that the first would give."""
+        open_stages, gap = self._open_stages(row.step, stage), row.step - self._last.step - 1
+        if not open_stages:
+            return ("copied-wrong",), None
+
+        def explains(slip: Slip) -> bool:
+            if slip.rules.keys().isdisjoint(open_stages) or (cell.decimals or 0) > slip.decimals:
+                return False
+            if slip not in trials:
+                trials[slip] = self._trial(slip, row, stage, open_stages)
+                self._search_left -= max(gap, 0)
+            return self._fits(cell, trials[slip].cells[stage][:, index], stage, index)
+
+        # Taking many skipped steps again is slow, so there a known habit settles the matter.
+        is_long = gap > _LONGEST_GAP_ON_PAPER
+        found = [slip for slip in self._habits if is_long and explains(slip)] or [
+            slip for slip in self._slips if gap < max(self._search_left, 1) and explains(slip)
+        ]
+        if not found:
+            return ("arithmetic",), None
+        found = [slip for slip in found if not slip.kind] or found
+        self._habits = found = sorted(found, key=lambda slip: slip not in self._habits)
+        self._adopt(trials[found[0]], row, stage, index)
+        named = {slip.kind for slip in found}
+        return tuple(k for k in KINDS if k in named), trials[found[0]].cells[stage][:, index]
+
+    def _open_stages(self, step: int, stage: str) -> list[str]:
+        """Where a slip could show first in this stage: in it, or in unwritten cells before it."""
+        moving, texts = self.method.moving_stages, self.texts[step]
+        full = [s for s in moving if len(texts.get(s, ())) == len(self.truth.parameters)]
+        own = [] if stage == "before" else [stage]
+        if step == 0:
+            return own if stage not in moving else []
+        if stage not in moving and ("before" if self.method.cost_before else "after") in full:
+            return own
+        if step > self._last.step + 1 and (stage == "before" or "before" not in full):
+            return moving + own
+        earlier = moving[1 : moving.index(stage)] if stage in moving else moving[1:]
+        return [s for s in earlier if s not in full] + own
+
+    def _trial(self, slip: Slip, row: Row, stage: str, open_stages: list[str]) -> Row:
+        """The row as far as this stage, had the slip been made wherever nothing is written."""
+        texts = self.texts[row.step]
+        above = self._skip_to(row.step, slip.rules) if "before" in open_stages else row.above
+        trial = Row(row.step, above, dict(row.cells), row.new_weights)
+        for name in (name for name in row.cells if name in open_stages):
+            rule = slip.rules.get(name, self.method.rules[name])
+            values = trial.cells[name] = self._noted(rule(trial), texts.get(name, {}))
+            for index in texts.get(name, {}) if name != stage else ():
+                values[:, index] = row.cells[name][:, index]
+        return trial
+
+    def _adopt(self, trial: Row, row: Row, stage: str, index: int) -> None:
+        """Carry the slip on in the unwritten cells, but not those of a parameter judged apart."""
+        texts, moving = self.texts[row.step], self.method.moving_stages
+        judged = {other for name in moving for other in texts.get(name, {})}
+        judged -= {index} if stage in moving else set()
+        taken = np.array([other not in judged for other in range(len(self.truth.parameters))])
+        row.above = {name: np.where(taken, trial.above[name], row.above[name]) for name in moving}
+        for name in (name for name in moving if name in row.cells):
+            row.cells[name][:, taken] = trial.cells[name][:, taken]
+
+    def _skip_to(self, step: int, wrong_rules: Mapping[str, Rule]) -> Cells:
+        """The row above this one, reached through any steps that the table skips."""
+        skipped, above = range(self._last.step + 1, step), self._last.cells
+        if not skipped:
+            return above
+        rules = {s: wrong_rules.get(s, self.method.rules[s]) for s in self.method.moving_stages}
+        if is_long := len(skipped) > _LONGEST_GAP_ON_PAPER:
+            above = {stage: values[:1] for stage, values in above.items()}
+        for number in skipped:
+            row = Row(number, above)
+            for stage, rule in rules.items():
+                row.cells[stage] = rule(row) if is_long else self.paper.carried(rule(row))
+            above = row.cells
+            if number % 500 == 0:
+                self._report()
+        return {s: np.resize(values, (WAY_COUNT, values.shape[1])) for s, values in above.items()}
+
+    def _noted(self, values: Floats, written: Mapping[int, str]) -> Floats:
+        """A stage's values, with those that are not written rounded as each way would."""
+        if len(written) == values.shape[1]:
+            return values.copy()
+        noted = self.paper.carried(values)
+        noted[:, list(written)] = values[:, list(written)]
+        return noted
+
+    def _fits(self, cell: Written, values: Floats, stage: str, index: int) -> bool:
+        # Dividing by a rounded state can scatter the ways too far to accept all between them.
+        between = stage != "after" or not self.truth.optimizer.state
+        size = self._sizes.get((stage, index), 0.0)
+        return self.paper.fits(cell, values.tolist(), size, between)
+
+    def _goes_nowhere(self, row: Row) -> bool:
+        before = row.cells["before"][AS_WRITTEN]
+        stays = all(value == before[index] for index, value in row.new_weights.items())
+        moved = any(
+            not math.isclose(value, self._true(row.step, "after", index), rel_tol=1e-3)
+            for index, value in row.new_weights.items()
+        )
+        return row.step > 0 and stays and moved
+
+    def _true(self, step: int, stage: str, index: int) -> float:
+        trace, earlier = self.truth.trace, max(step - 1, 0)
+        if step > trace.last:
+            return math.nan
+        if stage in ("cost", "validation"):
+            costs = trace.costs if stage == "cost" else trace.validation_costs
+            return float(costs[earlier if self.method.cost_before else step])
+        if stage in _WEIGHTS:
+            return float(trace.weights[earlier if stage == "before" else step, index])
+        return float((trace.gradients if stage == "gradient" else trace.state(stage))[step, index])
+
+    def _start(self) -> Row:
+        given = dict(self.truth.experiment.start)
+        w = np.tile([float(given.get(name, 0)) for name in self.truth.parameters], (WAY_COUNT, 1))
+        cells = {stage: np.zeros_like(w) for stage in self.method.moving_stages}
+        w = self.paper.carried(w)
+        return Row(0, {}, {**cells, "before": w, "gradient": w * math.nan, "after": w})
+
+    def _by_step_and_stage(self, cells: Iterable[HandCell]) -> dict[int, dict[str, dict[int, str]]]:
+        places = {
+            self._key(stage, index): (stage, index)
+            for stage in (*self.method.rules, "direction")
+            for index in reversed(range(len(self.truth.parameters)))
+        }
+        texts: dict[int, dict[str, dict[int, str]]] = {}
+        for step, column, text in cells:
+            if column in places and not is_blank(text):
+                stage, index = places[column]
+                texts.setdefault(step, {}).setdefault(stage, {})[index] = text
+        return texts
+
+    def _paper(self) -> Paper:
+        if (rounding := self.truth.experiment.rounding) is not None:
+            return Paper(rounding, is_set=True)
+        rows = self.texts.values()
+        for stages in (_WEIGHTS, ("gradient", "cost")):
+            texts = [text for row in rows for s in stages for text in row.get(s, {}).values()]
+            if cells := [cell for cell in map(as_number, texts) if cell]:
+                return Paper(min(max(cell.decimals or 0 for cell in cells), 20), is_set=False)
+        return Paper(0, is_set=False)
+
+    def _key(self, stage: str, index: int) -> str:
+        is_shared = stage in ("cost", "validation")
+        return stage if is_shared else f"{stage}:{self.truth.parameters[index]}"
+
+    def _report(self) -> None:
+        self.progress(len(self.rows) / len(self.texts))
+
+    @cached_property
+    def _slips(self) -> list[Slip]:
+        return [*general_slips(self.method), *data_slips(self.method)]

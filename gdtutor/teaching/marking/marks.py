@@ -1,0 +1,160 @@
+"""What the marker finds: a mark for each cell, and the mistakes that they add up to."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from typing import Literal
+
+from gdtutor.core.language import N_, _
+from gdtutor.core.numerals import brief
+from gdtutor.teaching.marking.kinds import KINDS
+
+# "carried" follows from the learner's own earlier slip. "idle" does too, but in a row that
+# goes nowhere, such as one of zeros, and so it earns nothing.
+Status = Literal["right", "carried", "idle", "wrong"]
+
+SIGNS = {"right": "✓", "carried": "(✓)", "idle": "○", "wrong": "✗"}
+MEANINGS = {
+    "right": N_("Right."),
+    "carried": N_("This follows from your earlier numbers."),
+    "idle": N_("This follows from your earlier numbers, but the row goes nowhere."),
+    "wrong": N_("Not right."),
+}
+_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Mark:
+    step: int
+    column: str  # a StepColumn's key, or "direction:w"
+    text: str  # as written
+    status: Status
+    expected: float  # from the learner's own earlier cells
+    kinds: tuple[str, ...] = ()  # every slip that gives this number
+    before: float = 0.0  # its parameter before this step, as the learner had it
+    rate: float = 0.0
+
+    @property
+    def stage(self) -> str:
+        return self.column.partition(":")[0]
+
+    @property
+    def sign(self) -> str:
+        return SIGNS[self.status]
+
+    @property
+    def label(self) -> str:
+        """The slip's name, or each of them where several give this number."""
+        return " / ".join(_(KINDS[kind].label) for kind in self.kinds)
+
+    @property
+    def hint(self) -> str:
+        """Which kind of slip, with no number given away."""
+        return self._either([_(KINDS[kind].hint) for kind in self.kinds])
+
+    @property
+    def message(self) -> str:
+        """The verdict, which explains a slip with the learner's own numbers."""
+        if not self.kinds:
+            return _(MEANINGS[self.status])
+        numbers = {name: brief(getattr(self, name), _DIGITS) for name in ("expected", "before")}
+        numbers |= {"rate": brief(self.rate, _DIGITS), "wrote": self.text.strip()[:40]}
+        return self._either([_(KINDS[kind].sentence, **numbers) for kind in self.kinds])
+
+    @staticmethod
+    def _either(sentences: list[str]) -> str:
+        opening = [_("More than one slip gives this number.")] if len(sentences) > 1 else []
+        return " ".join(opening + sentences)
+
+
+@dataclass
+class Mistake:
+    """One slip, said once however often it was repeated."""
+
+    first: Mark
+    kinds: tuple[str, ...]  # those that explain every cell
+    repeats: list[Mark] = field(default_factory=list)
+
+    @property
+    def steps(self) -> list[int]:
+        return sorted({mark.step for mark in (self.first, *self.repeats)})
+
+    @property
+    def mark(self) -> Mark:
+        """The first cell, with only the explanations that the repeats bear out."""
+        return Mark(**{**vars(self.first), "kinds": self.kinds})
+
+    @property
+    def message(self) -> str:
+        if len(self.steps) == 1:
+            return self.mark.message
+        habit = _("The same slip is in {n} rows.", n=len(self.steps))
+        return f"{self.mark.message} {habit}"
+
+
+@dataclass(frozen=True)
+class Marking:
+    marks: tuple[Mark, ...]  # in the order in which the cells are worked
+
+    @cached_property
+    def by_cell(self) -> dict[tuple[int, str], Mark]:
+        """By (step, column key)."""
+        return {(mark.step, mark.column): mark for mark in self.marks}
+
+    @property
+    def is_correct(self) -> bool:
+        return self.has_work and not self.mistakes
+
+    @property
+    def has_work(self) -> bool:
+        """Whether a step was attempted. Copying the start is not one."""
+        return any(is_worked(mark.step, mark.column) for mark in self.marks)
+
+    @property
+    def earned(self) -> int:
+        """A point for each worked cell that is right or follows, less one for a wrong copy."""
+        points = sum(
+            mark.status in ("right", "carried")
+            if is_worked(mark.step, mark.column)
+            else -(mark.kinds == ("copied-wrong",))
+            for mark in self.marks
+        )
+        return max(points, 0)
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        steps = sorted({mark.step for mark in self.marks})
+        place = {step: index for index, step in enumerate(steps)}
+        found = [part for alike in self._alike() for part in _habit_or_lapses(alike, place)]
+        order = {id(mark): index for index, mark in enumerate(self.marks)}
+        return sorted(found, key=lambda mistake: order[id(mistake.first)])
+
+    def _alike(self) -> list[Mistake]:
+        """The wrong cells, gathered by a slip that explains them all."""
+        groups: list[Mistake] = []
+        for mark in (mark for mark in self.marks if mark.kinds):
+            for group in groups:
+                shared = tuple(kind for kind in group.kinds if kind in mark.kinds)
+                if shared and (shared != ("arithmetic",) or group.first.column == mark.column):
+                    group.kinds = shared
+                    group.repeats.append(mark)
+                    break
+            else:
+                groups.append(Mistake(mark, mark.kinds))
+        return groups
+
+
+def is_worked(step: int, column: str) -> bool:
+    """Whether a cell takes calculation, and so can earn a point."""
+    return step > 0 and column.partition(":")[0] not in ("before", "direction")
+
+
+def _habit_or_lapses(alike: Mistake, place: dict[int, int]) -> list[Mistake]:
+    """A slip in row after row is one habit. Two lapses some rows apart are said apart."""
+    steps = alike.steps
+    in_a_run = place[steps[-1]] - place[steps[0]] == len(steps) - 1
+    is_unexplained = alike.kinds == ("arithmetic",)
+    if (in_a_run and len(steps) > 2) if is_unexplained else (in_a_run or len(steps) > 2):
+        return [alike]
+    rows = groupby([alike.first, *alike.repeats], lambda mark: mark.step)
+    return [Mistake(first, first.kinds, rest) for _step, (first, *rest) in rows]

@@ -1,0 +1,93 @@
+"""A cell as a person wrote it: its value, and how precise it claims to be."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.formula.evaluate import evaluate
+from gdtutor.core.formula.parser import parse
+from gdtutor.core.language import _
+from gdtutor.core.numerals import TO_ASCII
+
+LONGEST_CELL = 200
+
+_BLANK = re.compile(r"[-.…?_\s]*|n/?a|none|null")
+_NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|∞|nan|undefined|overflow)")
+_DECIMAL = re.compile(r"[+-]?(?=\.?[0-9])[0-9]*(?:\.([0-9]*))?(?:e([+-]?[0-9]{1,3}))?")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:([, '’\u00a0\u202f.])[0-9]{3})(?:\1[0-9]{3})*")
+_TIMES_TEN = re.compile(r"\s*[×x*·]\s*10\^\(?([+-]?[0-9]+)\)?$")
+
+
+@dataclass(frozen=True)
+class Written:
+    value: float
+    decimals: int | None  # None for a fraction or a sum, which claims to be exact
+    other: "Written | None" = None  # 1,464 may also be a thousand and more
+
+    @property
+    def half_unit(self) -> float:
+        """The most that rounding to this precision can move a number."""
+        return 0.0 if self.decimals is None else 0.5 * 10.0 ** -max(self.decimals, -300)
+
+
+def is_blank(text: str) -> bool:
+    """Empty, or a dash or a question mark that stands for "not attempted"."""
+    return bool(_BLANK.fullmatch(text.translate(TO_ASCII).lower()))
+
+
+def read_cell(text: str) -> Written:
+    """A number such as −4.8, 0,6, ۰٫۶ or 1e-3, or a small sum such as 0 - 0.1*(-6)."""
+    if written := as_number(text):
+        return written
+    message = _(
+        "“{text}” is not a number. Type one such as 0.6, or a sum such as 0 - 0.1*(-6).",
+        text=text[:40],
+    )
+    raise UserError(message)
+
+
+@lru_cache(maxsize=4096)
+def as_number(text: str) -> Written | None:
+    if len(text) > LONGEST_CELL:
+        return None
+    # In "2(0 − 3) = −6" the answer is what follows the last sign.
+    typed = re.split("[=≈]", text.translate(TO_ASCII).lower())[-1].strip().lstrip("~'")
+    if _NOT_FINITE.fullmatch(typed) or typed == _("undefined"):
+        return Written(math.nan, None)
+    typed = _TIMES_TEN.sub(r"e\1", typed).replace("،", ",")
+    if (grouped := _GROUPED.match(typed)) and (number := _with_thousands(typed, grouped)):
+        return number
+    typed = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", typed)
+    return _decimal(re.sub(r"^([+-])\s+", r"\1", typed)) or _sum(typed)
+
+
+def _with_thousands(typed: str, grouped: re.Match[str]) -> Written | None:
+    mark, whole, rest = grouped[1], grouped[0], typed[grouped.end() :]
+    if rest and not re.fullmatch(r"[.,][0-9]+", rest):
+        return None
+    large = _decimal(whole.replace(mark, "") + rest.replace(",", "."))
+    if rest or whole.count(mark) > 1 or mark not in ".,":
+        return large
+    return Written(float(whole.replace(",", ".")), 3, large if mark == "," else None)
+
+
+def _decimal(typed: str) -> Written | None:
+    if not (match := _DECIMAL.fullmatch(typed)):
+        return None
+    return Written(float(typed), len(match[1] or "") - int(match[2] or 0))
+
+
+def _sum(typed: str) -> Written | None:
+    try:
+        formula = parse(re.sub(r"(?<=[0-9)\s])x(?=[-0-9(\s])", "*", typed), known=())
+    except UserError:
+        return None
+    with np.errstate(all="ignore"):
+        value = float(evaluate(formula, {}))
+    # A sum of rounded numbers is only as precise as they are.
+    decimals = max(map(len, re.findall(r"\.([0-9]+)", typed)), default=0)
+    return Written(value, decimals if decimals >= 2 else None)
