@@ -82,8 +82,7 @@ def beside_descent(table: StepTable, step: int) -> Working:
     rows = [
         compared(s.text, solution.values[s.index], row.after[s.index]) for s in parameters.symbols
     ]
-    if parameters.axis.gap:
-        rows.insert(parameters.axis.gap, ("⋮",) * len(headers))
+    rows = parameters.axis.with_gap(rows, ("⋮",) * len(headers))
     if design.is_scaled:
         best, found = design.in_original_units(solution.values), design.in_original_units(row.after)
         for symbol in parameters.symbols:

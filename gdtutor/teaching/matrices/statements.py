@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from gdtutor.core.arrays import Floats
 from gdtutor.teaching.working.arithmetic import sum_line
 from gdtutor.teaching.working.figures import bracketed, compact
 from gdtutor.teaching.working.lines import Line, Role
+
+Item = TypeVar("Item")
 
 
 class Axis(NamedTuple):
@@ -17,6 +19,9 @@ class Axis(NamedTuple):
     size: int
     labels: tuple[str, ...] = ()
     gap: int | None = None  # how many entries are shown before it
+
+    def with_gap(self, shown: Sequence[Item], mark: Item) -> list[Item]:
+        return list(shown) if self.gap is None else [*shown[: self.gap], mark, *shown[self.gap :]]
 
     def number(self, place: int) -> int:
         """Which entry of the whole is shown at a place, from 1. Only the last follows a gap."""
@@ -43,6 +48,11 @@ class Matrix:
     @property
     def shape(self) -> str:
         return f"{self.rows.size:,} × {self.columns.size:,}"
+
+    @property
+    def text(self) -> str:
+        rows = [" ".join(self.columns.with_gap(row, "…")) for row in self.cells]
+        return "; ".join(self.rows.with_gap(rows, "…"))
 
     def transposed(self, name: str = "") -> "Matrix":
         name = name or self.name + "ᵀ"
@@ -83,15 +93,20 @@ class Statement:
     def matrices(self) -> list[Matrix]:
         return [term for term in self.terms if isinstance(term, Matrix)]
 
+    @cached_property
+    def text(self) -> str:
+        lines = (f"{matrix.name} ({matrix.shape}) = [{matrix.text}]" for matrix in self.matrices)
+        return "\n".join([f"{self.title}: {self.formula}", *lines])
 
-def products(left: Sequence[str], right: Sequence[str], gap: int | None = None) -> list[str]:
-    terms = [f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(left, right, strict=True)]
-    return terms if gap is None else [*terms[:gap], "…", *terms[gap:]]
+
+def products(left: Sequence[str], right: Sequence[str]) -> list[str]:
+    return [f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(left, right, strict=True)]
 
 
 def row_by_column(left: Matrix, right: Matrix, row: int, column: int) -> list[str]:
     """The terms of one entry of a product."""
-    return products(left.cells[row], [cells[column] for cells in right.cells], left.columns.gap)
+    terms = products(left.cells[row], [cells[column] for cells in right.cells])
+    return left.columns.with_gap(terms, "…")
 
 
 def entry_line(matrix: Matrix, row: int, column: int, terms: Sequence[str], name: str = "") -> Line:

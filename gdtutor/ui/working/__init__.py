@@ -1,0 +1,1 @@
+"""The Working and Matrices tabs, and the diagram of the model."""

@@ -1,0 +1,115 @@
+"""The Matrices tab: this step in matrix form, the normal equation, the bench and the race."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QStackedWidget
+
+from gdtutor.core.language import _
+from gdtutor.core.model import Model
+from gdtutor.teaching.matrices import normal_stages
+from gdtutor.teaching.matrices.step_form import step_in_matrices
+from gdtutor.teaching.working.lines import sentence
+from gdtutor.ui.session import Change, Session
+from gdtutor.ui.view import Lazy, View
+from gdtutor.ui.widgets import Choice, column, row
+from gdtutor.ui.working.bench_page import BenchPage
+from gdtutor.ui.working.matrix_sheet import MatrixSheet
+from gdtutor.ui.working.race_page import RacePage
+from gdtutor.ui.working.sheet import Block
+
+_INVERTED_AT_ONCE = 60  # parameters
+
+
+class StepPage(View):
+    follows = Change.STYLE | Change.CURSOR
+
+    def __init__(self, session: Session, as_columns: QCheckBox) -> None:
+        super().__init__(session)
+        self._as_columns = as_columns
+        self.page = MatrixSheet(session, "stepMatrices", _("This step in matrix form"))
+        self.setLayout(column(self.page))
+        as_columns.toggled.connect(self._turn)
+
+    def refresh(self, change: Change) -> None:
+        session = self.session
+        if change & Change.MODEL:
+            self.page.sheet.rewind()
+        self.page.display(
+            step_in_matrices(session.table, session.cursor, self._as_columns.isChecked())
+        )
+
+    def _turn(self) -> None:
+        self.page.sheet.rewind()
+        self.refresh(Change.STYLE)
+
+
+class NormalEquationPage(View):
+    follows = Change.STYLE | Change.CURSOR | Change.HAND
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.page = MatrixSheet(session, "normalEquation", _("Normal equation"))
+        self.setLayout(column(self.page))
+        self._products: normal_stages.Products | None = None
+        self._stages: list[Block] = []
+
+    def refresh(self, change: Change) -> None:
+        session, model = self.session, self.session.descent.model
+        if change & Change.MODEL:
+            self._multiply_out(model)
+        if change & (Change.STYLE | Change.MODEL):
+            self._stages = []
+        reason = normal_stages.why_not(model)
+        if session.by_hand and not reason:
+            reason = _("The exact answer is hidden while you work by hand.")
+        if reason:
+            self.page.display([sentence(reason)])
+            return
+        if self._products and not self._stages:
+            self._stages = list(normal_stages.stages(session.table, self._products))
+        answers = normal_stages.beside_descent(session.table, session.cursor)
+        self.page.display([answers, *(self._stages or [sentence(_("Calculating…"))])])
+
+    def _multiply_out(self, model: Model) -> None:
+        self._products = None
+        self.page.sheet.rewind()
+        self.session.runner.drop(self)
+        if model.solution and len(model.parameters) <= _INVERTED_AT_ONCE:
+            self._products = normal_stages.multiply_out(model)
+        elif model.solution:
+            arrive = partial(self._arrive, model)
+            self.session.runner.start(self, lambda _p: normal_stages.multiply_out(model), arrive)
+
+    def _arrive(self, model: Model, products: normal_stages.Products) -> None:
+        if model is self.session.descent.model:
+            self._products = products
+            self.refresh(Change.CURSOR)
+
+
+class MatricesView(View):
+    follows = Change.MODEL
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._as_columns = QCheckBox(_("Examples as columns"), objectName="examplesAsColumns")
+        pages = {
+            "step": (_("This step"), partial(StepPage, session, self._as_columns)),
+            "normal": (_("Normal equation"), partial(NormalEquationPage, session)),
+            "bench": (_("Bench: your own matrices"), partial(BenchPage, session)),
+            "race": (_("Race: loop against dot product"), partial(RacePage, session)),
+        }
+        titles = {key: title for key, (title, _build) in pages.items()}
+        self.choice = Choice("matricesPage", _("What to show"), titles, self._turn_to).fitted()
+        self._stack = QStackedWidget()
+        for _title, build in pages.values():
+            self._stack.addWidget(Lazy(build))
+        header = row(self.choice, None, self._as_columns)
+        self.setLayout(column(header, self._stack, margin=6, spacing=4))
+
+    def refresh(self, change: Change) -> None:
+        has_examples = self.session.descent.model.design is not None
+        self._as_columns.setVisible(has_examples and self.choice.currentData() == "step")
+
+    def _turn_to(self, key: str) -> None:
+        self._stack.setCurrentIndex(self.choice.findData(key))
+        self.refresh(Change.MODEL)

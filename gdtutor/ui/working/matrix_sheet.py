@@ -1,0 +1,71 @@
+"""A page of matrices, above a line that explains whichever entry is picked."""
+
+from collections.abc import Hashable, Sequence
+from functools import reduce
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QFrame, QWidget
+
+from gdtutor.core.language import _
+from gdtutor.teaching.matrices.statements import Reading, Statement
+from gdtutor.teaching.working.lines import sentence
+from gdtutor.ui import theme
+from gdtutor.ui.session import Session
+from gdtutor.ui.widgets import column
+from gdtutor.ui.working.matrix_setting import Entry
+from gdtutor.ui.working.sheet import Block, Sheet
+
+
+class MatrixSheet(QWidget):
+    def __init__(self, session: Session, name: str, title: str) -> None:
+        super().__init__()
+        self._session = session
+        self.sheet = Sheet(name, title)
+        self.reading = Sheet(f"{name}Reading", _("Where the picked number comes from"))
+        self._rule = QFrame()
+        self._rule.setFixedHeight(1)
+        self._rule.setStyleSheet(f"background: {theme.colours().rule}")
+        self.setLayout(column(self.sheet, self._rule, self.reading, spacing=2))
+        self.sheet.laid_out.connect(self._explain)
+        self.sheet.picked.connect(self._explain)
+        self.sheet.pointed.connect(self._light_example)
+        self.reading.laid_out.connect(self._fit_reading)
+
+    def display(self, blocks: Sequence[Block]) -> None:
+        self.sheet.display(blocks)
+
+    def _read(self, key: Hashable) -> Reading | None:
+        if not isinstance(key, Entry) or self.sheet.spot(key) is None:
+            return None
+        statements = (block for block in self.sheet.blocks if isinstance(block, Statement))
+        return next(s for s in statements if s.title == key.statement).read(*key[1:])
+
+    def _explain(self) -> None:
+        sheet, key = self.sheet, self.sheet.current
+        reading = self._read(key) or Reading(
+            [sentence(_("Pick a number to see where it comes from."))]
+        )
+        areas = []
+        for part in reading.lit:
+            assert isinstance(key, Entry)
+            entries = [
+                spot.area
+                for spot in sheet.drawing.spots
+                if isinstance(entry := spot.key, Entry)
+                and entry.statement == key.statement
+                and part.covers(*entry[1:])
+            ]
+            areas.append(reduce(QRectF.united, entries))
+        sheet.light(areas)
+        for widget in (self._rule, self.reading):
+            widget.setVisible(bool(sheet.drawing.spots))
+        if reading.lines != self.reading.blocks:
+            self.reading.display(reading.lines)
+
+    def _fit_reading(self) -> None:
+        self.reading.setFixedHeight(min(int(self.reading.drawing.height) + 3, theme.px(88)))
+
+    def _light_example(self) -> None:
+        reading = self._read(self.sheet.under)
+        example = reading.example if reading else None
+        self._session.light([] if example is None else [example])

@@ -1,0 +1,136 @@
+"""The model as a diagram: inputs, the live weights on the arrows, a sum, and the constant 1."""
+
+import math
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+
+from gdtutor.core.language import _
+from gdtutor.core.numerals import shown
+from gdtutor.teaching.matrices.design_matrix import Parameters
+from gdtutor.teaching.working.regression import input_symbol
+from gdtutor.teaching.working.step import Step
+from gdtutor.ui import theme
+from gdtutor.ui.session import Change, Session
+from gdtutor.ui.view import View
+from gdtutor.ui.working.ink import Drawing, Face, Inks
+
+
+class Arrow(NamedTuple):
+    feature: str
+    node: str  # x₁, or the constant 1
+    weight: str  # w₁ = 0.6
+    strength: float  # its size beside the largest that is shown, from 0 to 1
+
+
+class ModelDiagram(View):
+    """It takes no room for a formula, which has no inputs."""
+
+    follows = Change.STYLE | Change.CURSOR
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setObjectName("modelDiagram")
+        self.setAccessibleName(_("The model as a diagram"))
+        self.arrows: list[Arrow | None] = []  # None stands for the features that are left out
+        self._nodes: list[str] = []
+        self._inks, self._pitch, self._radius = Inks(), theme.px(27), theme.px(11)
+
+    def refresh(self, change: Change) -> None:
+        step = Step(self.session.table, self.session.cursor)
+        self.arrows = _arrows(step) if step.model.design else []
+        self._nodes = ["Σ", "σ"] if step.is_logistic else ["Σ"]
+        self.setFixedHeight(max(len(self.arrows), 2) * self._pitch + 4 if self.arrows else 0)
+        weights = ", ".join(arrow.weight for arrow in self.arrows if arrow)
+        text = _(
+            "Each input is multiplied by its weight, and they are added: {list}.", list=weights
+        )
+        self.setAccessibleDescription(text if weights else "")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        arrows = [arrow for arrow in self.arrows if arrow]
+        if not arrows:
+            return
+        inks, radius, gap = self._inks, self._radius, theme.px(6)
+        names = min(max(inks.prose.width(arrow.feature) for arrow in arrows), self.width() / 4)
+        labels = max(
+            theme.px(110), *(inks.figures.width(arrow.weight) + 2 * gap for arrow in arrows)
+        )
+        fixed = names + 2 * gap + 2 * radius + labels + 5 * radius
+        hop = min(max((self.width() - fixed) / (len(self._nodes) + 1), radius), theme.px(60))
+        left = max((self.width() - fixed - hop * (len(self._nodes) + 1)) / 2, 0)
+        inputs = left + names + 2 * gap + radius
+        bend = inputs + radius + labels
+        total = QPointF(bend + hop + radius, self.height() / 2)
+        text = Drawing()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, arrow in enumerate(self.arrows):
+                y = total.y() + (place - (len(self.arrows) - 1) / 2) * self._pitch + 2
+                if arrow is None:
+                    _centred(text, QPointF(inputs, y), "⋮", inks.maths, inks.colours.muted)
+                    continue
+                name = inks.prose.elided(arrow.feature, names + 1)
+                start = inputs - radius - gap - inks.prose.width(name)
+                text.write(start, y, name, inks.prose, inks.colours.muted)
+                above = y - theme.px(10)
+                text.write(
+                    inputs + radius + gap, above, arrow.weight, inks.figures, inks.colours.weight
+                )
+                pen = QPen(QColor(inks.colours.weight), theme.line_width(1 + 1.5 * arrow.strength))
+                painter.setPen(pen)
+                painter.drawLine(QPointF(inputs, y), QPointF(bend, y))
+                self._arrow(painter, QPointF(bend, y), total, 1.3 * radius)
+                self._node(painter, text, QPointF(inputs, y), arrow.node, radius)
+            for name in self._nodes:
+                onward = total + QPointF(hop + radius, 0)
+                painter.setPen(QPen(QColor(inks.colours.muted), theme.line_width(1.3)))
+                self._arrow(painter, total, onward, 1.3 * radius)
+                self._node(painter, text, total, name, 1.3 * radius)
+                total = onward
+            _centred(text, total - QPointF(gap, 0), "ŷ", inks.strong, inks.colours.text)
+            text.paint(painter, 0, self.height())
+
+    def _arrow(self, painter: QPainter, start: QPointF, end: QPointF, short_by: float) -> None:
+        line = QLineF(start, end)
+        head = theme.px(7) / line.length() * (start - end)
+        line.setLength(line.length() - short_by)
+        tip, side = line.p2(), QPointF(-head.y(), head.x()) * 0.4
+        painter.drawLine(start, tip + head)
+        painter.setBrush(painter.pen().color())
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.drawPolygon([tip, tip + head + side, tip + head - side])
+
+    def _node(
+        self, painter: QPainter, text: Drawing, at: QPointF, name: str, radius: float
+    ) -> None:
+        colours = self._inks.colours
+        painter.setPen(QColor(colours.muted))
+        painter.setBrush(QColor(colours.paper if name == "1" else colours.tint))
+        half = max(radius, self._inks.figures.width(name) / 2 + 3)
+        area = QRectF(at.x() - half, at.y() - radius, 2 * half, 2 * radius)
+        painter.drawRoundedRect(area, radius, radius)
+        _centred(text, at, name, self._inks.figures, colours.text)
+
+
+def _centred(text: Drawing, at: QPointF, name: str, face: Face, colour: str) -> None:
+    text.write(at.x() - face.width(name) / 2, at.y(), name, face, colour)
+
+
+def _arrows(step: Step) -> list[Arrow | None]:
+    design, parameters = step.model.design, Parameters(step)
+    assert design
+    values = step.after[parameters.places].tolist()
+    sizes = [abs(value) if math.isfinite(value) else 0.0 for value in values]
+    arrows: list[Arrow | None] = []
+    for symbol, value, size in zip(parameters.symbols, values, sizes, strict=True):
+        name = symbol.feature or _("constant")
+        if symbol.feature and design.scales[symbol.index].method != "none":
+            name = _("{feature}, scaled", feature=name)
+        weight = f"{symbol.text} = {shown(value, step.table.decimals)}"
+        arrows.append(
+            Arrow(name, input_symbol(step, symbol) or "1", weight, size / (max(sizes) or 1))
+        )
+    return parameters.axis.with_gap(arrows, None)

@@ -1,0 +1,224 @@
+"""A scrolling page of working, whose rows and entries can be pointed at or picked."""
+
+from collections.abc import Hashable, Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFocusEvent,
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
+
+from gdtutor.core.language import _
+from gdtutor.teaching.matrices.statements import Statement
+from gdtutor.teaching.working import Line, Working
+from gdtutor.ui import theme
+from gdtutor.ui.working.ink import Drawing, Inks, Spot
+from gdtutor.ui.working.matrix_setting import set_statement
+from gdtutor.ui.working.typesetting import Typesetter
+
+Block = Working | Statement | Line
+
+_ARROWS = {
+    Qt.Key.Key_Left.value: (-1, 0),
+    Qt.Key.Key_Right.value: (1, 0),
+    Qt.Key.Key_Up.value: (0, -1),
+    Qt.Key.Key_Down.value: (0, 1),
+}
+
+
+class Sheet(QAbstractScrollArea):
+    pointed = Signal()  # `under` has changed
+    picked = Signal()  # `current` has changed
+    laid_out = Signal()
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.viewport().setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.blocks: Sequence[Block] = ()
+        self.drawing, self._inks = Drawing(), Inks()
+        self.under: Hashable = None  # the key of the spot being pointed at
+        self.current: Hashable = None  # and of the one that was picked
+        self.lit: Sequence[QRectF] = ()
+        self._margin, self._width = theme.px(3), 0.0
+        copy = QAction(_("Copy as text"), self)
+        copy.triggered.connect(self.copy)
+        self.addAction(copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(block.text for block in self.blocks)
+
+    def display(self, blocks: Sequence[Block]) -> None:
+        self.blocks = blocks
+        self.setAccessibleDescription(self.text)
+        self._lay_out()
+
+    def light(self, areas: Sequence[QRectF]) -> None:
+        if areas != self.lit:
+            self.lit = areas
+            self.viewport().update()
+
+    def spot(self, key: Hashable) -> Spot | None:
+        return next((spot for spot in self.drawing.spots if spot.key == key), None)
+
+    def rewind(self) -> None:
+        """For content that has nothing to do with the last."""
+        self.current = None
+        self._point_at(None)
+        self.verticalScrollBar().setValue(0)
+        self.horizontalScrollBar().setValue(0)
+
+    def copy(self) -> None:
+        QApplication.clipboard().setText(self.text)
+
+    def to_viewport(self, place: QPointF) -> QPointF:
+        scrolled = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
+        return place - scrolled + QPointF(self._margin, 1)
+
+    def _room(self) -> float:
+        """Room is always left for the scroll bar, so that its coming cannot move the text."""
+        return self.width() - self.verticalScrollBar().sizeHint().width() - 2 * self._margin
+
+    def _lay_out(self) -> None:
+        self._width = self._room()
+        page = Typesetter(self._inks, max(self._width, theme.px(100)))
+        for block in self.blocks:
+            if isinstance(block, Statement):
+                set_statement(page, block)
+            elif isinstance(block, Working):
+                page.working(block)
+            else:
+                page.line(block)
+        self.drawing = page.finished()
+        self._fit_bars()
+        self.viewport().update()
+        self.laid_out.emit()
+
+    def _fit_bars(self) -> None:
+        for bar, needed, room in (
+            (self.verticalScrollBar(), self.drawing.height + 2, self.viewport().height()),
+            (
+                self.horizontalScrollBar(),
+                self.drawing.width + self._margin,
+                self.viewport().width(),
+            ),
+        ):
+            bar.setRange(0, max(int(needed - room), 0))
+            bar.setPageStep(room)
+            bar.setSingleStep(theme.px(20))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._room() != self._width:
+            self._lay_out()
+        self._fit_bars()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, origin = self._inks.colours, self.to_viewport(QPointF())
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(colours.paper))
+            painter.translate(origin)
+            painter.setPen(QColor(colours.derivative))
+            painter.setBrush(QColor(colours.warm_tint))
+            for area in self.lit:
+                painter.drawRect(area.toRect())
+            if spot := self.spot(self.current):
+                if spot.example is None:
+                    painter.setPen(QPen(QColor(colours.accent), 2))
+                    painter.setBrush(QColor(colours.tint))
+                    painter.drawRect(spot.area.toRect())
+            self.drawing.paint(painter, -origin.y(), self.viewport().height() - origin.y())
+            if self.hasFocus() and spot is None:
+                painter.resetTransform()
+                painter.setPen(QPen(QColor(colours.accent), 1, Qt.PenStyle.DotLine))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(self._key_at(event.position()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pick(self._key_at(event.position()))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._point_at(None)
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_arrow = event.key() in _ARROWS and self.drawing.spots and not event.modifiers()
+            if is_arrow or event.matches(QKeySequence.StandardKey.Copy):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+        self.viewport().update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._point_at(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() in _ARROWS and (spot := self._neighbour(*_ARROWS[event.key()])):
+            self._pick(spot.key)
+            self.reveal(spot.area)
+        else:
+            super().keyPressEvent(event)
+
+    def reveal(self, area: QRectF) -> None:
+        room, spare = self.viewport().size(), theme.px(40)
+        for bar, start, end, length in (
+            (self.verticalScrollBar(), area.top(), area.bottom(), room.height()),
+            (self.horizontalScrollBar(), area.left(), area.right(), room.width()),
+        ):
+            bar.setValue(int(min(max(bar.value(), end + spare - length), start - spare)))
+
+    def _neighbour(self, across: int, down: int) -> Spot | None:
+        """The nearest spot in a direction, much preferring one that is in line."""
+        if (start := self.spot(self.current)) is None:
+            return next(iter(self.drawing.spots), None)
+        best, found = float("inf"), None
+        for spot in self.drawing.spots:
+            offset = spot.area.center() - start.area.center()
+            along = offset.x() * across + offset.y() * down
+            aside = abs(offset.x() * down + offset.y() * across)
+            is_ahead = along > 1 and (down or spot.example is None)
+            if is_ahead and (distance := along + (10 if across else 0.5) * aside) < best:
+                best, found = distance, spot
+        return found
+
+    def _key_at(self, position: QPointF) -> Hashable:
+        place = position - self.to_viewport(QPointF())
+        return next((spot.key for spot in self.drawing.spots if spot.area.contains(place)), None)
+
+    def _point_at(self, key: Hashable) -> None:
+        if key != self.under:
+            self.under = key
+            self.pointed.emit()
+
+    def _pick(self, key: Hashable) -> None:
+        self.current = key
+        self._point_at(key)
+        self.viewport().update()
+        self.picked.emit()

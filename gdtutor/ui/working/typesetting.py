@@ -1,0 +1,126 @@
+"""Set out working down a page: headings, worked lines, sentences and grids."""
+
+import re
+from collections.abc import Iterator
+
+from PySide6.QtCore import QRectF
+
+from gdtutor.teaching.working import Grid, Line, Span, Working
+from gdtutor.ui import theme
+from gdtutor.ui.working.ink import Drawing, Face, Inks, Spot
+
+_TERM_BREAK = re.compile(r"(?= [+−×] )")
+
+
+class Typesetter:
+    def __init__(self, inks: Inks, width: float) -> None:
+        self.inks, self.colours, self.width = inks, inks.colours, width
+        self.drawing, self.y = Drawing(), 0.0
+        self.line_height, self.row_height = theme.px(21), theme.px(17)
+
+    def finished(self) -> Drawing:
+        self.drawing.height = self.y
+        return self.drawing
+
+    def working(self, working: Working) -> None:
+        if working.title:
+            self.y += theme.px(6) if self.y else 0
+            self._paragraph(working.title, self.inks.heading, self.colours.text)
+        for part in working.parts:
+            if isinstance(part, Grid):
+                self._grid(part)
+            else:
+                self.line(part)
+
+    def line(self, line: Line) -> None:
+        """A long line breaks before an = and hangs under the first; failing that, at a term."""
+        if line.is_sentence:
+            self._paragraph(line.text, self.inks.prose, self.colours.muted)
+            return
+        x = indent = 0.0
+        for number, clause in enumerate(_clauses(line)):
+            length = sum(self._face(span).width(span.text) for span in clause)
+            if number == 1:
+                indent = min(x, self.width / 4)
+            elif number and x + length > self.width:
+                x, self.y = indent, self.y + self.line_height
+            pieces = [clause] if x + length <= self.width else _terms(clause)
+            for place, piece in enumerate(pieces):
+                widths = [self._face(span).width(span.text) for span in piece]
+                if place and x + sum(widths) > self.width:
+                    x, self.y = indent + theme.px(14), self.y + self.line_height
+                for span, width in zip(piece, widths, strict=True):
+                    middle, colour = self.y + self.line_height / 2, self.inks.of_role(span.role)
+                    self.drawing.write(x, middle, span.text, self._face(span), colour)
+                    x += width
+                self.reach(x)
+        self.y += self.line_height
+
+    def reach(self, x: float) -> None:
+        self.drawing.width = max(self.drawing.width, x)
+
+    def _face(self, span: Span) -> Face:
+        return self.inks.strong if span.is_result else self.inks.maths
+
+    def _paragraph(self, text: str, face: Face, colour: str) -> None:
+        area = QRectF(0, self.y + theme.px(2), self.width, face.wrapped_height(text, self.width))
+        self.drawing.paragraphs.append((area, text, face, colour))
+        self.y = area.bottom() + theme.px(2)
+
+    def _grid(self, grid: Grid) -> None:
+        inks, colours, drawing, height = self.inks, self.colours, self.drawing, self.row_height
+        rows = (grid.headers, *grid.rows)
+        faces = [inks.figures] * len(rows)
+        faces[-1] = inks.totals if grid.has_total else inks.figures
+        sizes = [list(map(face.width, row)) for face, row in zip(faces, rows, strict=True)]
+        widths = [max(column) for column in zip(*sizes, strict=True)]
+        # Spare room goes to the narrow columns, so that they keep still from step to step.
+        gap, even = theme.px(10), min(self.width / len(widths), theme.px(66))
+        spare = self.width - sum(widths) - gap * len(widths)
+        wanted = [0.0] + [max(even - gap - width, 0) for width in widths[1:]]
+        share = min(max(spare, 0) / (sum(wanted) or 1), 1)
+        ends, x = [], -gap / 2
+        for width, more in zip(widths, wanted, strict=True):
+            ends.append(x := x + width + gap + more * share)
+        right, self.y = x + gap / 2, self.y + theme.px(2)
+        for number, (row, face) in enumerate(zip(rows, faces, strict=True)):
+            for column, text in enumerate(row):
+                if text:
+                    colour = colours.text if number and column else colours.muted
+                    x = ends[column] - sizes[number][column]
+                    drawing.write(x, self.y + height / 2, text, face, colour)
+            if 0 < number <= len(grid.examples):
+                area = QRectF(0, self.y, right, height)
+                drawing.spots.append(Spot(len(drawing.spots), area, grid.examples[number - 1]))
+            self.y += height
+            if number == 0 or (grid.has_total and number == len(rows) - 2):
+                drawing.stroke(colours.border, (0, self.y), (right, self.y))
+                self.y += 1
+        self.y += theme.px(3)
+        self.reach(right)
+
+
+def _clauses(line: Line) -> list[list[Span]]:
+    """Each begins at a relation. Neighbours in one ink are joined, to be drawn at once."""
+    clauses: list[list[Span]] = [[]]
+    for span in line.spans:
+        clause = clauses[-1]
+        if span.role == "relation":
+            clauses.append([Span(span.text)])
+        elif clause and clause[-1][1:] == span[1:]:
+            clause[-1] = span._replace(text=clause[-1].text + span.text)
+        else:
+            clause.append(span)
+    return clauses
+
+
+def _terms(clause: list[Span]) -> Iterator[list[Span]]:
+    term: list[Span] = []
+    for span in clause:
+        for place, text in enumerate(_TERM_BREAK.split(span.text)):
+            if place and term:
+                yield term
+                term = []
+            if text:
+                term.append(span._replace(text=text))
+    yield term

@@ -1,0 +1,126 @@
+"""The Working tab: the picked cell's arithmetic, the whole step's, a scaling or a prediction."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSizePolicy, QSpinBox
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.teaching.working import (
+    Working,
+    cell_working,
+    prediction_working,
+    scaling_working,
+    step_working,
+)
+from gdtutor.teaching.working.lines import sentence
+from gdtutor.teaching.working.step import Step
+from gdtutor.ui import theme
+from gdtutor.ui.session import Change, Session
+from gdtutor.ui.view import View
+from gdtutor.ui.widgets import button, column, holding, label, row, tip
+from gdtutor.ui.working.sheet import Block, Sheet
+
+_PARAMETERS_SHOWN = 3
+
+
+class WorkingView(View):
+    follows = Change.EXPERIMENT | Change.STYLE | Change.CURSOR | Change.PICK | Change.LIT
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._subject = "step"
+        self.title, self.sheet = label(bold=True), Sheet("working", _("Working"))
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setIndent(theme.px(3))
+        self._row = QSpinBox(objectName="scaledRow", minimum=1)
+        self._row.setAccessibleName(_("Row to scale"))
+        self._row.valueChanged.connect(self._display)
+        self._buttons = {}
+        for subject, text, explanation in (
+            ("step", _("Whole step"), _("The arithmetic of every cell in this row")),
+            ("scaling", _("Scaling"), _("How a row’s values are scaled")),
+            ("prediction", _("Prediction"), _("How the new example is predicted")),
+        ):
+            made = button(text, partial(self._choose, subject), f"{subject}Working", quiet=True)
+            made.setCheckable(True)
+            made.setToolTip(tip(explanation))
+            self._buttons[subject] = made
+        tools = row(self.title, self._row, *self._buttons.values(), spacing=2)
+        tools.setStretch(0, 1)
+        header = holding(tools)
+        header.setFixedHeight(theme.px(26))
+        self.setLayout(column(header, self.sheet, margin=6, spacing=2))
+        self.sheet.pointed.connect(self._point)
+        self.sheet.laid_out.connect(self._light)
+
+    def refresh(self, change: Change) -> None:
+        session, design = self.session, self.session.descent.model.design
+        if change == Change.LIT:
+            if self._subject == "scaling" and session.lit:
+                self._row.setValue(session.lit[0] + 1)
+            self._light()
+            return
+        offered = {"step": True, "prediction": design, "scaling": design and design.is_scaled}
+        if (change & Change.PICK and session.picked_column) or not offered[self._subject]:
+            self._subject = "step"
+        if change & (Change.PICK | Change.MODEL):
+            self.sheet.rewind()
+        if change & (Change.PICK | Change.STYLE):
+            offered["step"] = design or session.picked_column
+            for subject, made in self._buttons.items():
+                made.setVisible(bool(offered[subject]))
+            with QSignalBlocker(self._row):
+                self._row.setMaximum(design.problem.data.row_count if design else 1)
+        self._display()
+
+    def _choose(self, subject: str) -> None:
+        self._subject = subject
+        self.sheet.rewind()
+        self.session.pick("")
+        self._display()
+
+    def _display(self) -> None:
+        is_cell = self._subject == "step" and self.session.picked_column
+        for subject, made in self._buttons.items():
+            made.setChecked(subject == self._subject and not is_cell)
+        self._row.setVisible(self._subject == "scaling")
+        if self._subject == "step" and not is_cell:
+            self.title.setText(Step(self.session.table, self.session.cursor).name)
+            self.sheet.display(self._whole_step())
+        else:
+            working = self._one_piece()
+            self.title.setText(working.title)
+            self.sheet.display([replace(working, title="")])
+
+    def _whole_step(self) -> list[Block]:
+        table, step = self.session.table, self.session.cursor
+        blocks: list[Block] = list(step_working(table, step, _PARAMETERS_SHOWN))
+        if step == 0:
+            blocks.append(sentence(_("Take a step, then pick any cell to see its arithmetic.")))
+        return blocks
+
+    def _one_piece(self) -> Working:
+        session, table = self.session, self.session.table
+        if self._subject == "scaling":
+            return scaling_working(table, self._row.value() - 1)
+        if self._subject == "step" and session.picked_column:
+            return cell_working(table, session.cursor, session.picked_column)
+        reason = _("Type a new example in the Model tab to see its prediction worked out here.")
+        if any(text.strip() for _column, text in session.experiment.example):
+            try:
+                return prediction_working(table, session.cursor)
+            except UserError as error:
+                reason = str(error)
+        return Working(_("Prediction"), (sentence(reason),))
+
+    def _point(self) -> None:
+        spot = self.sheet.spot(self.sheet.under)
+        self.session.light([] if spot is None or spot.example is None else [spot.example])
+
+    def _light(self) -> None:
+        self.sheet.light(
+            [s.area for s in self.sheet.drawing.spots if s.example in self.session.lit]
+        )
