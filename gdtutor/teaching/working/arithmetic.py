@@ -106,10 +106,10 @@ def worked(
     numbers, is_exact = _numbers(rule, operands, unrounded, figures)
     stages = rule.filled(numbers, operands)
     result = figures.result(value)
-    is_bare = "".join(span.text for span in stages) == result.text
-    spans = [] if is_bare else [EQUALS, *stages]
+    put_in = "".join(span.text for span in stages)
+    spans = [] if put_in == result.text else [EQUALS, *stages]
     if not same(result.value, unrounded) and math.isfinite(value):
-        if is_exact and (exact := _exactly(unrounded, figures)):
+        if is_exact and (exact := _exactly(unrounded, figures)) and exact.text != put_in:
             spans += [EQUALS, Span(exact.text, role)]
         is_exact = False
     sign = EQUALS if is_exact or not math.isfinite(value) else ROUGHLY

@@ -22,7 +22,7 @@ from gdtutor.teaching.working.arithmetic import (
     worked,
 )
 from gdtutor.teaching.working.figures import Figures
-from gdtutor.teaching.working.lines import EQUALS, Line, Span, Working, sentence
+from gdtutor.teaching.working.lines import BECOMES, EQUALS, Line, Span, Working, sentence
 from gdtutor.teaching.working.regression import SIGMOID
 from gdtutor.teaching.working.step import Step
 
@@ -75,8 +75,9 @@ def input_lines(table: StepTable, j: int, example: Mapping[str, Floats], name: s
         operands = {n: Operand(float(example[n][0]), is_given=True) for n in rule.names}
         found = worked(rule, operands, value, "plain", figures)
     label = Span(feature.name if feature.level is None else f"[{feature.name}]")
+    is_namesake = name == label.text  # a lone column is often called x already
     if scale.method == "none":
-        return [Line((Span(name), EQUALS, label, *found))]
+        return [Line((label, *found) if is_namesake else (Span(name), EQUALS, label, *found))]
     method = METHODS[scale.method]
     term = label.text if isinstance(feature.formula, tree.Name | tree.Power) else f"({label.text})"
     spread = f"({method.spread})" if " " in method.spread else method.spread
@@ -84,7 +85,7 @@ def input_lines(table: StepTable, j: int, example: Mapping[str, Floats], name: s
     operands = {"x": Operand(value), "c": Operand(scale.centre), "s": Operand(scale.spread)}
     scaling = rule_from("(x − c)/s" if method.centre else "x/s")
     result = worked(scaling, operands, scale.apply(value), "plain", figures)
-    scaled = Line((Span(name), EQUALS, Span(stated), *result))
+    scaled = Line((Span(name), BECOMES if is_namesake else EQUALS, Span(stated), *result))
     return [scaled] if isinstance(feature.formula, tree.Name) else [Line((label, *found)), scaled]
 
 

@@ -28,7 +28,8 @@ class BenchPage(QWidget):
         self._calculate()
 
     def _field(self, name: str, text: str) -> QLineEdit:
-        field = QLineEdit(text, objectName=f"bench{name}")
+        field = QLineEdit(text)
+        field.setObjectName(f"bench{name}")
         field.setAccessibleName(_("Matrix {name}", name=name))
         field.setToolTip(tip(_("Put spaces or commas between numbers, and ; between rows.")))
         field.textChanged.connect(self._calculate)

@@ -62,10 +62,11 @@ def set_statement(page: Typesetter, statement: Statement) -> None:
         if x and x + sum(widths) + box.width > page.width:
             x = 0
             lines.append([])
-        for item, width in zip([*signs, box], [*widths, box.width + space], strict=True):
-            lines[-1].append((x, item))
+        for sign, width in zip(signs, widths, strict=True):
+            lines[-1].append((x, sign))
             x += width
-        signs = []
+        lines[-1].append((x, box))
+        x, signs = x + box.width + space, []
         page.reach(x - space)
     for line in lines:
         _set_line(page, statement, line)

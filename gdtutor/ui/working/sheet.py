@@ -138,11 +138,10 @@ class Sheet(QAbstractScrollArea):
             painter.setBrush(QColor(colours.warm_tint))
             for area in self.lit:
                 painter.drawRect(area.toRect())
-            if spot := self.spot(self.current):
-                if spot.example is None:
-                    painter.setPen(QPen(QColor(colours.accent), 2))
-                    painter.setBrush(QColor(colours.tint))
-                    painter.drawRect(spot.area.toRect())
+            if (spot := self.spot(self.current)) and spot.example is None:
+                painter.setPen(QPen(QColor(colours.accent), 2))
+                painter.setBrush(QColor(colours.tint))
+                painter.drawRect(spot.area.toRect())
             self.drawing.paint(painter, -origin.y(), self.viewport().height() - origin.y())
             if self.hasFocus() and spot is None:
                 painter.resetTransform()

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 
 from gdtutor.core.language import _
 from gdtutor.core.numerals import shown
@@ -95,13 +95,13 @@ class ModelDiagram(View):
 
     def _arrow(self, painter: QPainter, start: QPointF, end: QPointF, short_by: float) -> None:
         line = QLineF(start, end)
-        head = theme.px(7) / line.length() * (start - end)
+        head = (start - end) * (theme.px(7) / line.length())
         line.setLength(line.length() - short_by)
         tip, side = line.p2(), QPointF(-head.y(), head.x()) * 0.4
         painter.drawLine(start, tip + head)
         painter.setBrush(painter.pen().color())
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.drawPolygon([tip, tip + head + side, tip + head - side])
+        painter.drawPolygon(QPolygonF([tip, tip + head + side, tip + head - side]))
 
     def _node(
         self, painter: QPainter, text: Drawing, at: QPointF, name: str, radius: float

@@ -35,7 +35,8 @@ class WorkingView(View):
         self.title, self.sheet = label(bold=True), Sheet("working", _("Working"))
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.title.setIndent(theme.px(3))
-        self._row = QSpinBox(objectName="scaledRow", minimum=1)
+        self._row = QSpinBox(minimum=1)
+        self._row.setObjectName("scaledRow")
         self._row.setAccessibleName(_("Row to scale"))
         self._row.valueChanged.connect(self._display)
         self._buttons = {}
@@ -69,7 +70,7 @@ class WorkingView(View):
         if change & (Change.PICK | Change.MODEL):
             self.sheet.rewind()
         if change & (Change.PICK | Change.STYLE):
-            offered["step"] = design or session.picked_column
+            offered["step"] = bool(design or session.picked_column)
             for subject, made in self._buttons.items():
                 made.setVisible(bool(offered[subject]))
             with QSignalBlocker(self._row):

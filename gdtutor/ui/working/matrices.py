@@ -1,8 +1,9 @@
 """The Matrices tab: this step in matrix form, the normal equation, the bench and the race."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QStackedWidget
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from gdtutor.core.language import _
 from gdtutor.core.model import Model
@@ -91,8 +92,9 @@ class MatricesView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._as_columns = QCheckBox(_("Examples as columns"), objectName="examplesAsColumns")
-        pages = {
+        self._as_columns = QCheckBox(_("Examples as columns"))
+        self._as_columns.setObjectName("examplesAsColumns")
+        pages: dict[str, tuple[str, Callable[[], QWidget]]] = {
             "step": (_("This step"), partial(StepPage, session, self._as_columns)),
             "normal": (_("Normal equation"), partial(NormalEquationPage, session)),
             "bench": (_("Bench: your own matrices"), partial(BenchPage, session)),
