@@ -1,5 +1,6 @@
 """Write a file so that a failure at any moment leaves the earlier one whole."""
 
+import errno
 import os
 import shutil
 import uuid
@@ -11,12 +12,20 @@ from typing import BinaryIO
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
 
+_inputs: set[Path] = set()
+
+
+def protect(path: Path) -> None:
+    """Note a file that data came from, so that no output replaces it."""
+    _inputs.add(path.resolve())
+
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
+        _require_replaceable(target)
         with draft.open("xb") as file:
             yield file
             file.flush()
@@ -30,3 +39,17 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _require_replaceable(target: Path) -> None:
+    if not target.exists():
+        return
+    if any(known.exists() and known.samefile(target) for known in tuple(_inputs)):
+        message = _(
+            "“{name}” is the file that the data came from. Choose another name.", name=target.name
+        )
+        raise UserError(message)
+    if not target.is_file():
+        raise UserError(_("“{name}” is a folder or a device. Choose a file name.", name=target))
+    if not os.access(target, os.W_OK):  # renaming would get round a read-only file
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))

@@ -31,3 +31,14 @@ def require_shape(rows: int, columns: int) -> None:
             cells=f"{CELLS:,}",
         )
         raise UserError(message, "data")
+
+
+def require_categories(name: str, count: int) -> None:
+    if count > CATEGORIES:
+        message = _(
+            "“{name}” holds more than {n} different texts, which is the limit. "
+            "Leave that column out.",
+            name=name,
+            n=f"{CATEGORIES:,}",
+        )
+        raise UserError(message, "kinds")

@@ -1,0 +1,43 @@
+"""Sentences about a table that the window and the command line both say."""
+
+from collections.abc import Sequence
+
+from gdtutor.core.dataset import Column
+from gdtutor.core.design import Design
+from gdtutor.core.language import _, ngettext
+from gdtutor.core.numerals import plain
+
+_MOST_LISTED = 12
+
+
+def listed(numbers: Sequence[int]) -> str:
+    more = ", …" if len(numbers) > _MOST_LISTED else ""
+    return ", ".join(map(str, numbers[:_MOST_LISTED])) + more
+
+
+def left_out_note(design: Design) -> str:
+    """How many rows a missing value keeps out of the problem, and which. Empty if none."""
+    if not len(design.left_out):
+        return ""
+    return ngettext(
+        "{count} row is left out because a value is missing: row {rows}.",
+        "{count} rows are left out because a value is missing: rows {rows}.",
+        len(design.left_out),
+        rows=listed((design.left_out[: _MOST_LISTED + 1] + 1).tolist()),
+    )
+
+
+def stray_note(column: Column) -> str:
+    row = min(column.strays)
+    return ngettext(
+        "“{name}” holds numbers, but row {row} says “{text}”.",
+        "“{name}” holds numbers, but {count} cells do not. Row {row} says “{text}”.",
+        len(column.strays),
+        name=column.name,
+        row=row + 1,
+        text=column.strays[row][:40],
+    )
+
+
+def read_as(cell: str, number: float) -> str:
+    return _("“{text}” was read as {number}.", text=cell, number=plain(number))

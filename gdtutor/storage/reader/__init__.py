@@ -1,0 +1,1 @@
+"""The parts of the table reader. Other packages use storage.tables."""

@@ -1,0 +1,71 @@
+"""The quick way through a block in which every number is written plainly."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from gdtutor.core.arrays import Floats
+from gdtutor.storage.reader.columns import ColumnBuilder
+from gdtutor.storage.reader.options import SPACES
+
+_USUAL_GAPS = ("", "NA", "?")
+
+
+def plain_values(text: str, separator: str, columns: Sequence[ColumnBuilder]) -> Floats | None:
+    """A row for each line, or None if the block needs reading cell by cell."""
+    marks = {column.mark for column in columns if column.kind == "number"}
+    others = {j: _converter(column) for j, column in enumerate(columns) if column.kind != "number"}
+    if marks == {","} and not others and separator != "," and "." not in text:
+        text = text.replace(",", ".")
+    elif marks != {"."}:
+        return None
+    # Comments, Markdown and spaces around quotes are the careful reader's business.
+    if separator == "|" or not text.strip() or (others and _needs_care(text, separator)):
+        return None
+    values = _load(text, separator, others)
+    if values is None and separator != SPACES and '"' not in text:
+        values = _load(_with_gaps_filled(text, separator), separator, others)
+    if values is None or values.shape[1] != len(columns) or np.isinf(values).any():
+        return None
+    return None if np.isnan(values).all(axis=1).any() else values
+
+
+def _needs_care(text: str, separator: str) -> bool:
+    has_comment = any(f"\n{sign}" in f"\n{text}" for sign in ("#", "%", "//"))
+    return has_comment or (separator != SPACES and f'{separator} "' in text)
+
+
+def _converter(column: ColumnBuilder) -> Callable[[str], float]:
+    if column.kind == "text":
+        return column.codes.__getitem__
+    return (lambda cell: 0.0) if column.kind == "skip" else _still_empty
+
+
+def _still_empty(cell: str) -> float:
+    if cell:
+        raise ValueError
+    return np.nan
+
+
+def _load(text: str, separator: str, others: dict[int, Callable[[str], float]]) -> Floats | None:
+    lines = list(filter(None, text.split("\n")))
+    try:
+        values = np.loadtxt(
+            lines,
+            delimiter=None if separator == SPACES else separator,
+            converters=others or None,
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
+    except ValueError:
+        return None
+    return values if len(values) == len(lines) else None
+
+
+def _with_gaps_filled(text: str, separator: str) -> str:
+    s = separator
+    fenced = s + text.rstrip("\n").replace("\n", f"{s}\n{s}") + s
+    for gap in _USUAL_GAPS * 2:  # twice, because neighbouring gaps share a separator
+        fenced = fenced.replace(f"{s}{gap}{s}", f"{s}nan{s}")
+    return fenced[1:-1].replace(f"{s}\n{s}", "\n")

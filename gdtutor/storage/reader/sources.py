@@ -1,0 +1,116 @@
+"""A table's rows, in blocks that are each quick enough not to hold up the window."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import BinaryIO, NamedTuple, TextIO
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.storage import limits
+from gdtutor.storage.reader.options import ENCODINGS, SPACES, ReadOptions
+from gdtutor.storage.reader.splitting import Row, guess_separator, split, usual_width
+
+_BLOCK_CHARACTERS = 131_072
+_SAMPLE_BYTES = 262_144
+_EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[^\w\n]*$', re.MULTILINE)
+
+
+class Block(NamedTuple):
+    """Lines of text still to be split, or a workbook's rows."""
+
+    share: float  # of the table, before this block
+    first_line: int = 1
+    text: str = ""
+    rows: list[Row] | None = None
+
+
+@dataclass
+class Source:
+    options: ReadOptions  # with the separator and encoding, or the sheet, filled in
+    head: list[Row]
+    rest: Iterator[Block]
+    sheets: list[str] = field(default_factory=list)
+    width: int = 0  # where spaces separate the cells
+
+    @property
+    def is_spaced(self) -> bool:
+        return self.options.separator == SPACES
+
+    def rows(self, block: Block) -> list[Row]:
+        if block.rows is not None:
+            return block.rows
+        return split(block.text, self.options.separator or "", block.first_line, self.width)
+
+
+@contextmanager
+def file_source(file: BinaryIO, size: int, options: ReadOptions) -> Iterator[Source]:
+    encoding = options.encoding or _encoding(file)
+    file.seek(0)
+    with io.TextIOWrapper(file, encoding, errors="replace") as text:
+        yield text_source(text, size, replace(options, encoding=encoding))
+
+
+def text_source(text: TextIO, size: int, options: ReadOptions) -> Source:
+    blocks = _blocks(text, size, options.skip_rows)
+    first = next((block for block in blocks if block.text.strip()), Block(0.0))
+    head, separator = first.text.lstrip("\ufeff"), options.separator
+    if hint := _EXCEL_HINT.match(head):
+        head, separator = head[hint.end() :], separator or hint[1].replace('"', ",")
+    separator = separator or guess_separator(head.lstrip("\n"))
+    source = Source(replace(options, separator=separator), [], blocks)
+    if source.is_spaced:
+        source.width = usual_width(split(head[:20_000], SPACES))
+    source.head = source.rows(first._replace(text=head))
+    return source
+
+
+def _encoding(file: BinaryIO) -> str:
+    """Judged from the first stretch that is not plain ASCII, since a file can be very large."""
+    from charset_normalizer import from_bytes
+
+    while (sample := file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES)).isascii() and sample:
+        pass
+    if file.read(1):
+        end = sample.rfind(b"\n")
+        sample = sample[: end + end % 2]  # whole characters, in UTF-16 too
+    match = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=10.0).best()
+    if match is None:
+        raise _not_text()
+    return match.encoding
+
+
+def _blocks(text: TextIO, size: int, skip: int) -> Iterator[Block]:
+    done, line = 0, 1
+    try:
+        while line <= skip and _line(text):
+            line += 1
+        while block := text.read(_BLOCK_CHARACTERS) + _line(text):
+            # A quoted cell can hold line breaks, so a block does not end inside one.
+            quotes, longest = block.count('"') if '"' in block else 0, len(block) + 10_000
+            while quotes % 2 and len(block) < longest and (more := _line(text)):
+                block, quotes = block + more, quotes + more.count('"')
+            if "\0" in block:
+                raise _not_text()
+            yield Block(min(done / size, 1.0), line, block.removesuffix("\x1a"))
+            done, line = done + len(block), line + block.count("\n")
+    except UnicodeError as error:
+        raise _not_text() from error
+
+
+def _line(text: TextIO) -> str:
+    line = text.readline(limits.LINE_CHARACTERS)
+    if len(line) == limits.LINE_CHARACTERS:
+        message = _(
+            "A line is longer than {n} characters. Put each row of the table on its own line.",
+            n=f"{limits.LINE_CHARACTERS:,}",
+        )
+        raise _not_text() if "\0" in line else UserError(message, "data")
+    return line
+
+
+def _not_text() -> UserError:
+    message = _("It is neither text nor a workbook. Save it as CSV UTF-8, xlsx, xls or ods.")
+    return UserError(message, "encoding")

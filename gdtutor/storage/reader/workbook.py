@@ -1,0 +1,122 @@
+"""The rows of an xlsx, xls or ods sheet."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any, BinaryIO
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.core.numerals import plain
+from gdtutor.storage import limits
+from gdtutor.storage.reader.options import ReadOptions
+from gdtutor.storage.reader.sources import Block, Source
+from gdtutor.storage.reader.spelling import Stored
+from gdtutor.storage.reader.splitting import Row
+
+_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CELLS_IN_A_BLOCK = 10_000
+_BYTES_AT_ONCE = 262_144
+_CELL_ADDRESS = re.compile(rb' r="([A-Z]+)(\d{1,9})"[^>/]*>')  # not of empty, styled cells
+
+
+def is_workbook(file: BinaryIO) -> bool:
+    """By its content, since courses hand out CSV files named .xls."""
+    signature = file.read(4)
+    file.seek(0)
+    return signature in _SIGNATURES
+
+
+def workbook_source(file: BinaryIO, options: ReadOptions) -> Source:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with _refusing_damage():
+        _require_small(file)
+        book = CalamineWorkbook.from_filelike(file)
+        load = partial(book.get_sheet_by_name, load_merged_cells=False)
+        listed = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        listed.sort(key=lambda s: s.visible != SheetVisibleEnum.Visible)
+        names = [sheet.name for sheet in listed]
+        if options.sheet is None:
+            sheet = _first_with_data(map(load, names))
+        elif options.sheet in names:
+            sheet = load(options.sheet)
+        else:
+            message = _(
+                "There is no sheet “{name}”. The sheets are: {list}.",
+                name=options.sheet,
+                list=", ".join(names),
+            )
+            raise UserError(message, "sheet")
+    limits.require_shape(sheet.height, sheet.width)
+    blocks = _blocks(sheet, options.skip_rows)
+    head = next((block.rows for block in blocks if block.rows), [])
+    understood = replace(options, sheet=sheet.name, separator=None, encoding=None)
+    return Source(understood, head, blocks, names)
+
+
+def _first_with_data(sheets: Iterator[Any]) -> Any:
+    """A cover sheet has words, and perhaps a year, but no two rows with numbers."""
+    passed = []
+    for sheet in sheets:
+        rows = islice(sheet.iter_rows(), 5_000) if sheet.height else ()
+        numeric = (row for row in rows if any(type(cell) in (int, float) for cell in row))
+        if len(list(islice(numeric, 2))) == 2:
+            return sheet
+        passed.append(sheet)
+    return max(passed, key=lambda sheet: sheet.height * sheet.width)
+
+
+def _blocks(sheet: Any, skip: int) -> Iterator[Block]:
+    if not sheet.height:
+        return
+    rows = islice(enumerate(sheet.iter_rows(), 1), skip, None)
+    while block := list(islice(rows, max(20, _CELLS_IN_A_BLOCK // sheet.width))):
+        written = (Row(line, [_text(cell) for cell in cells]) for line, cells in block)
+        yield Block(block[0][0] / (sheet.end[0] + 1), rows=[r for r in written if any(r.cells)])
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return Stored(plain(cell)) if isinstance(cell, int | float) else str(cell).strip()
+
+
+def _require_small(file: BinaryIO) -> None:
+    """A sheet is unpacked to a full grid, so one far-off cell could take all the memory."""
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
+            limits.require_bytes(sum(member.file_size for member in archive.infolist()))
+            for name in archive.namelist():
+                if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                    with archive.open(name) as sheet:
+                        _require_small_sheet(iter(lambda: sheet.read(_BYTES_AT_ONCE), b""))
+    file.seek(0)
+
+
+def _require_small_sheet(pieces: Iterator[bytes]) -> None:
+    rows = columns = 0
+    for piece in pieces:
+        if found := _CELL_ADDRESS.findall(piece):
+            letters = max({letters for letters, _row in found}, key=lambda s: (len(s), s))
+            column = sum((code - 64) * 26**place for place, code in enumerate(letters[::-1][:9]))
+            rows, columns = max(rows, int(found[-1][1])), max(columns, column)
+            limits.require_shape(rows, columns)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (UserError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # the library's panics derive from nothing narrower
+        message = _(
+            "It is damaged, locked with a password, or not a workbook. "
+            "Open it in a spreadsheet program and save a copy as xlsx or CSV."
+        )
+        raise UserError(message, "data") from error
