@@ -13,13 +13,14 @@ from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import DataProblem
 from gdtutor.core.features import Feature, expand, read_formula, require_numbers
 from gdtutor.core.formula import tree
-from gdtutor.core.language import _
+from gdtutor.core.language import _, ngettext
 from gdtutor.core.numerals import brief, parse_number, plain
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.core.sampling import split_rows
 from gdtutor.core.scaling import Scale, fit_scale
 
 _LARGEST_VALUE = 1e150  # its square still fits a float
+_ROWS_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,3 +211,14 @@ def _read_value(column: Column, text: str) -> float:
                 return spellings.index(typed)
     choices = ", ".join(column.levels[:20])
     raise UserError(_("“{choice}” is not one of: {list}.", choice=text, list=choices), "example")
+
+
+def left_out_sentence(design: Design) -> str:
+    count = len(design.left_out)
+    rows = ", ".join(str(row + 1) for row in design.left_out[:_ROWS_NAMED])
+    return ngettext(
+        "{count} row with a missing value is left out: {rows}.",
+        "{count} rows with a missing value are left out: {rows}.",
+        count,
+        rows=rows + (", …" if count > _ROWS_NAMED else ""),
+    )

@@ -1,6 +1,7 @@
 """The language of every text that users see."""
 
 import gettext
+from pathlib import Path
 
 from gdtutor.core.bundled import resource
 
@@ -16,10 +17,24 @@ def languages() -> list[str]:
     return ["en", *sorted(path.parts[-3] for path in found)]
 
 
+def language_name(code: str) -> str:
+    """As its own speakers write it."""
+    return _load(code).info().get("x-name", "English")
+
+
+def environment_language() -> str:
+    """The language that LANG and its kin ask for, if we have it."""
+    found = gettext.find("gdtutor", resource("translations"))
+    return Path(found).parts[-3] if found else "en"
+
+
 def set_language(code: str) -> None:
     global _catalogue, _language
-    _catalogue = gettext.translation("gdtutor", resource("translations"), [code], fallback=True)
-    _language = code
+    _catalogue, _language = _load(code), code
+
+
+def _load(code: str) -> gettext.NullTranslations:
+    return gettext.translation("gdtutor", resource("translations"), [code], fallback=True)
 
 
 def language() -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdtutor.core.arrays import Floats
+from gdtutor.core.design import Design
+from gdtutor.core.language import _
 from gdtutor.core.regression import LeastSquares
 
 _DEPENDENT_BELOW = 1e-13  # of the largest singular value, with columns of unit length
@@ -42,3 +44,12 @@ def _tidied(objective: LeastSquares, values: Floats, noise: Floats) -> Floats:
     tidy = np.array([float(f"{value:.13g}") for value in values])
     tidy[np.abs(values) < noise] = 0
     return tidy if objective.cost(tidy) <= objective.cost(values) * (1 + 1e-14) else values
+
+
+def dependent_sentence(design: Design, solution: Solution) -> str:
+    names = [feature.name for feature in design.features] + [_("the bias")]
+    listed = ", ".join(names[index] for index in solution.dependent[:12])
+    return _(
+        "These columns depend on one another, so many answers fit equally well: {list}.",
+        list=listed + (", …" if len(solution.dependent) > 12 else ""),
+    )

@@ -45,6 +45,15 @@ def parse_number(text: str, field: str = "") -> float:
     raise UserError(_("“{text}” is not a number. Type one such as 0.1.", text=text[:40]), field)
 
 
+def whole_number(text: str, field: str = "") -> int:
+    grouped = text.translate(TO_ASCII).split(",")
+    is_grouped = all(len(group) == 3 for group in grouped[1:])
+    value = parse_number("".join(grouped) if is_grouped else text, field)
+    if not value.is_integer():
+        raise UserError(_("Type a whole number, not {text}.", text=text[:40]), field)
+    return int(value)
+
+
 def round_as_on_paper(value: float, decimals: int) -> float:
     """Round a trailing 5 away from zero, as people do, whatever its binary form."""
     if not math.isfinite(value):

@@ -10,6 +10,17 @@ import numpy as np
 from gdtutor.core.arrays import Indices
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
+from gdtutor.core.numerals import parse_number
+
+
+def parse_shares(text: str) -> tuple[float, float, float]:
+    """Per cent for training, validation and test, as in 60/20/20. The test's may be left out."""
+    shares = [parse_number(part.strip(" %٪"), "split") for part in text.split("/")]
+    if len(shares) not in (2, 3):
+        raise UserError(
+            _("Give the training, validation and test shares, as in 60/20/20."), "split"
+        )
+    return shares[0], shares[1], sum(shares[2:], 0.0)
 
 
 def split_rows(

@@ -1,0 +1,96 @@
+"""The entry point: open the window, or hand over to a subcommand."""
+
+import argparse
+import io
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from gdtutor import __version__
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import N_, _, environment_language, languages, set_language
+
+SUBCOMMANDS = {
+    "run": N_("take steps, and print or export the table"),
+    "solve": N_("solve the normal equation"),
+    "sweep": N_("search for a learning rate"),
+    "check": N_("find the slips in a table worked by hand"),
+    "worksheet": N_("make a different problem for each student"),
+    "grade": N_("mark a folder of returned tables"),
+}
+_BAD_INPUT, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(_("{problem}. See “{command} --help”.", problem=message, command=self.prog))
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _dispatch(
+            _with_signed_values_attached(sys.argv[1:] if arguments is None else arguments)
+        )
+        print(end="", flush=True)
+        return status
+    except UserError as error:
+        print(f"gdtutor: {error}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _CLOSED_PIPE
+
+
+def _dispatch(arguments: list[str]) -> int:
+    set_language(environment_language())
+    shared = _Parser("gdtutor", add_help=False, allow_abbrev=False)
+    shared.add_argument(
+        "--lang", choices=languages(), default="", help=_("the language of messages")
+    )
+    chosen, rest = shared.parse_known_args(arguments)
+    if chosen.lang:
+        set_language(chosen.lang)
+    if rest and (name := rest[0]) in SUBCOMMANDS:
+        command = import_module(f"gdtutor.cli.{name}")
+        parser = _Parser(f"gdtutor {name}", description=_(SUBCOMMANDS[name]), parents=[shared])
+        command.add_arguments(parser)
+        return command.main(parser.parse_intermixed_args(rest[1:]))
+
+    parser = _Parser(
+        "gdtutor",
+        description=_("A tutor for gradient descent. With no command, it opens the window."),
+        epilog="\n".join(f"gdtutor {name:<10} {_(text)}" for name, text in SUBCOMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        parents=[shared],
+    )
+    parser.add_argument("file", nargs="?", type=Path, help=_("a saved experiment or a data file"))
+    parser.add_argument("--version", action="version", version=f"gdtutor {__version__}")
+    file = parser.parse_args(rest).file
+    if file and not os.path.exists(file):  # noqa: PTH110  (Path.exists raises on too long a name)
+        raise UserError(_("There is no file or command called “{name}”.", name=file))
+    from gdtutor.ui.display import require_display
+
+    require_display()
+    from gdtutor.ui.launch import launch
+
+    return launch(file, chosen.lang)
+
+
+def _with_signed_values_attached(arguments: list[str]) -> list[str]:
+    """argparse takes the -w^2 of `--function -w^2` for an option."""
+    joined: list[str] = []
+    for argument in arguments:
+        is_signed = argument[:1] == "-" and argument[:2] != "--" and argument not in ("-o", "-h")
+        if is_signed and joined and joined[-1].startswith("--") and "=" not in joined[-1]:
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined

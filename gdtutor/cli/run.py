@@ -1,0 +1,86 @@
+"""gdtutor run: take the steps, and print or export the table."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import numpy as np
+
+from gdtutor.cli.options import (
+    add_descent_options,
+    add_format_option,
+    add_problem_options,
+    descent_from,
+)
+from gdtutor.cli.output import add_output_options, check_output, table_style, write_output
+from gdtutor.cli.summary import model_facts, result_lines, set_up_lines
+from gdtutor.cli.terminal import print_json, print_table, terminal_progress
+from gdtutor.core.arrays import Indices
+from gdtutor.core.descent import Descent
+from gdtutor.core.language import _
+from gdtutor.core.step_table import StepTable, choose_steps
+from gdtutor.core.verdict import STATUSES, judge
+
+_MOST_ROWS_UNASKED = 1_001
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_problem_options(parser)
+    add_descent_options(parser)
+    add_format_option(parser)
+    parser.add_argument("--rows", default="", metavar="0-5,100,last", help=_("which steps to show"))
+    add_output_options(parser)
+
+
+def main(options: Namespace) -> int:
+    choose_steps(options.rows, 0)  # a fault here should not wait for the run
+    descent = descent_from(options)
+    check_output(options, descent)
+    with terminal_progress(_("Running")) as progress:
+        descent.run(progress)
+    steps = choose_steps(options.rows, descent.trace.last)
+    if options.output:
+        write_output(options, descent)
+    if options.format == "json":
+        print_json(_as_json(descent, steps))
+    else:
+        _print_text(StepTable(descent, table_style(options, descent)), steps, options)
+    return 0
+
+
+def _as_json(descent: Descent, steps: Indices) -> dict[str, object]:
+    trace, table = descent.trace, StepTable(descent)
+    columns: dict[str, Any] = {
+        "step": steps.tolist(),
+        "before": trace.weights[steps - 1],
+        "gradient": trace.gradients[steps],
+        "after": trace.weights[steps],
+        "cost": trace.costs[steps].tolist(),
+    }
+    if descent.model.validation:
+        columns["validation_cost"] = trace.validation_costs[steps].tolist()
+    if batches := descent.batches:
+        columns["epoch"] = [batches.epoch(step) if step else None for step in steps.tolist()]
+        columns["rows"] = [table.batch_numbers(step) or None for step in steps.tolist()]
+    if parts := descent.optimizer.state:
+        columns["state"] = [{name: trace.state(name)[step] for name in parts} for step in steps]
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    if rows and steps[0] == 0:
+        rows[0] |= {"before": None, "gradient": None}
+    status = judge(descent, trace.last).status
+    return model_facts(descent, trace.weights[-1]) | {"status": status, "steps": rows}
+
+
+def _print_text(table: StepTable, steps: Indices, options: Namespace) -> None:
+    descent, notation = table.descent, table.style.notation
+    print("\n".join(set_up_lines(descent, notation)), end="\n\n")
+    is_cut = not options.rows and len(steps) > _MOST_ROWS_UNASKED
+    if is_cut:
+        steps = np.append(steps[:11], steps[-1])
+    if not options.output:
+        cells = [[table.shown(step, column) for column in table.columns] for step in steps.tolist()]
+        print_table([[column.title for column in table.columns], *cells])
+        print(_("Add “--rows all” to see every row.") if is_cut else "")
+    verdict = judge(descent, descent.trace.last)
+    print(_(STATUSES[verdict.status]))
+    for line in result_lines(descent, descent.trace.weights[-1], notation):
+        print(line)

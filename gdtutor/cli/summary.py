@@ -1,0 +1,65 @@
+"""What `run` and `solve` both say about a model and its weights."""
+
+from gdtutor.core.arrays import Floats
+from gdtutor.core.descent import Descent
+from gdtutor.core.design import left_out_sentence
+from gdtutor.core.language import _, ngettext
+from gdtutor.core.normal_equation import dependent_sentence
+from gdtutor.core.notation import cost_equations, feature_symbol, symbols
+from gdtutor.core.numerals import brief
+
+
+def model_facts(descent: Descent, weights: Floats) -> dict[str, object]:
+    model, design = descent.model, descent.model.design
+    facts: dict[str, object] = {"parameters": model.parameters}
+    if design is None:
+        return facts
+    facts |= {
+        "features": [feature.name for feature in design.features],
+        "rows_used": design.rows_used,
+        "rows_left_out": design.left_out + 1,
+    }
+    if design.problem.split:
+        sets = {"training": design.training, "validation": design.validation, "test": design.test}
+        facts["split"] = {name: len(examples.y) for name, examples in sets.items()}
+    if design.is_scaled:
+        facts["scaling"] = [vars(scale) for scale in design.scales]
+        facts["original_units"] = design.in_original_units(weights)
+    if model.solution and model.solution.dependent:
+        facts["dependent"] = [model.parameters[index] for index in model.solution.dependent]
+    if descent.experiment.example:
+        facts["prediction"] = model.predict(dict(descent.experiment.example), weights)
+    return facts
+
+
+def set_up_lines(descent: Descent, notation: str) -> list[str]:
+    lines = [equation.text for equation in cost_equations(descent.model, notation)]
+    if design := descent.model.design:
+        lines.append(f"y: {design.problem.target}")
+        for index, (feature, scale) in enumerate(zip(design.features, design.scales, strict=True)):
+            details = [f"{name} = {brief(value, 6)}" for name, value in scale.statistics.items()]
+            if feature.reference:
+                details.insert(0, _("against “{level}”", level=feature.reference))
+            name = f"{feature_symbol(index, len(design.features))}: {feature.name}"
+            lines.append(f"{name} ({', '.join(details)})" if details else name)
+        lines.append(ngettext("{count} row is used.", "{count} rows are used.", design.rows_used))
+        if len(design.left_out):
+            lines.append(left_out_sentence(design))
+    return lines
+
+
+def result_lines(descent: Descent, weights: Floats, notation: str) -> list[str]:
+    model, design, lines = descent.model, descent.model.design, []
+    if design and design.is_scaled:
+        *slopes, intercept = design.in_original_units(weights)
+        named = [
+            f"{s.text} = {brief(slopes[s.index], 8)}" for s in symbols(model, notation) if s.feature
+        ]
+        listed = ", ".join([*named, _("intercept = {value}", value=brief(intercept, 8))])
+        lines.append(_("In the original units: {weights}", weights=listed))
+    if design and model.solution and model.solution.dependent:
+        lines.append(dependent_sentence(design, model.solution))
+    if design and descent.experiment.example:
+        prediction = model.predict(dict(descent.experiment.example), weights)
+        lines.append(_("Prediction: {value}", value=brief(prediction, 8)))
+    return lines

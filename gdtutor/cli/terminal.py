@@ -1,0 +1,42 @@
+"""Printing: progress, aligned tables and JSON."""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import orjson
+
+from gdtutor.core.progress import Progress
+
+_QUIET_SECONDS, _SECONDS_BETWEEN_REPORTS = 0.5, 0.1
+_CLEAR_LINE = "\r\x1b[K"
+
+
+@contextmanager
+def terminal_progress(label: str) -> Iterator[Progress]:
+    """A percentage on standard error, for long work on a terminal."""
+    due, has_shown, is_watched = time.monotonic() + _QUIET_SECONDS, False, sys.stderr.isatty()
+
+    def progress(share: float) -> None:
+        nonlocal due, has_shown
+        if is_watched and time.monotonic() > due:
+            due, has_shown = time.monotonic() + _SECONDS_BETWEEN_REPORTS, True
+            print(f"{_CLEAR_LINE}{label} {share:.0%}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield progress
+    finally:
+        if has_shown:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))
+
+
+def print_json(result: object) -> None:
+    """Strict JSON: a number that is not finite becomes null. NumPy's values are welcome."""
+    print(orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY).decode())

@@ -1,0 +1,1 @@
+"""The menus' actions, one area to a file."""

@@ -1,0 +1,11 @@
+"""ComparingCommands."""
+
+from pathlib import Path
+
+from gdtutor.core.language import _
+from gdtutor.ui.commands.base import Commands, Menus
+
+
+class ComparingCommands(Commands):
+    def declare(self, menus: Menus) -> None:
+        pass

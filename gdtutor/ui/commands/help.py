@@ -1,0 +1,75 @@
+"""The Help menu: the keys, and About."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser
+
+from gdtutor import __version__
+from gdtutor.core.bundled import resource
+from gdtutor.core.language import _, left_to_right
+from gdtutor.ui import theme
+from gdtutor.ui.commands.base import Commands, Menus
+from gdtutor.ui.widgets import column
+
+
+class HelpCommands(Commands):
+    def declare(self, menus: Menus) -> None:
+        self._actions = menus.named
+        menus.add("help/10", "keys", _("Keyboard keys"), self._show_keys, ["F1"])
+        menus.add("help/30", "about", _("About gdtutor"), self._show_about)
+
+    def _show_keys(self) -> None:
+        native = QKeySequence.SequenceFormat.NativeText
+        keys = [
+            (_("Step, when no field or button has the focus"), "Space"),
+            (_("Back, when no field has the focus"), "Backspace"),
+            (_("Move between steps and cells in the table"), "↑ ↓ ← →"),
+            (
+                _("Copy the selected cells"),
+                QKeySequence(QKeySequence.StandardKey.Copy).toString(native),
+            ),
+            (_("Zoom the landscape"), "+ −"),
+            (_("Move to the next control, or the one before"), "Tab, Shift+Tab"),
+        ]
+        keys += [
+            (action.iconText(), action.shortcut().toString(native))
+            for action in self._actions.values()
+            if not action.shortcut().isEmpty()
+        ]
+        self._show(_("Keyboard keys"), _table(keys))
+
+    def _show_about(self) -> None:
+        libraries = resource("licences.txt").read_text(encoding="utf-8").splitlines()
+        paragraphs = [
+            _("A tutor for gradient descent. It never uses the network."),
+            _("The sample data is synthetic. The translations are made by a language model."),
+            _("It is built on these libraries and fonts, under their own licences:"),
+        ]
+        text = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
+        licences = _table(
+            [(name, licence) for name, licence in (line.split(": ") for line in libraries)]
+        )
+        self._show(_("About gdtutor"), f"<h2>gdtutor {__version__}</h2>{text}{licences}")
+
+    def _show(self, title: str, page: str) -> None:
+        dialog, browser = QDialog(self.window), QTextBrowser()
+        dialog.setWindowTitle(title)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        browser.setAccessibleName(title)
+        browser.document().setDocumentMargin(theme.px(12))
+        browser.setHtml(page)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(dialog.close)
+        dialog.setLayout(column(browser, buttons, margin=12, spacing=10))
+        dialog.resize(theme.px(540), min(theme.px(560), self.window.height()))
+        dialog.show()
+
+
+def _table(pairs: list[tuple[str, str]]) -> str:
+    rows = "".join(
+        f"<tr><td>{html.escape(name)}</td><td><b>{html.escape(left_to_right(value))}</b></td></tr>"
+        for name, value in pairs
+    )
+    return f'<table width="100%" cellpadding="3">{rows}</table>'

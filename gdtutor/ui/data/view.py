@@ -1,0 +1,9 @@
+"""DataView."""
+
+from gdtutor.ui.session import Change
+from gdtutor.ui.view import View
+
+
+class DataView(View):
+    def refresh(self, change: Change) -> None:
+        pass

@@ -1,0 +1,9 @@
+"""HandView."""
+
+from gdtutor.ui.session import Change
+from gdtutor.ui.view import View
+
+
+class HandView(View):
+    def refresh(self, change: Change) -> None:
+        pass

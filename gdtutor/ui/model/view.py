@@ -1,0 +1,9 @@
+"""ModelView."""
+
+from gdtutor.ui.session import Change
+from gdtutor.ui.view import View
+
+
+class ModelView(View):
+    def refresh(self, change: Change) -> None:
+        pass

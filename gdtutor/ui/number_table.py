@@ -1,0 +1,190 @@
+"""A table of figures that paints in a millisecond, however many rows it has."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+
+from gdtutor.ui import theme
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+_TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
+_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+_HORIZONTAL = Qt.Orientation.Horizontal
+
+
+class NumberModel(QAbstractTableModel):
+    """Subclasses set `titles` and `rows`, and give each cell's text."""
+
+    titles: list[str]
+    rows = 0
+
+    def text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def colour(self, column: int) -> str:
+        return theme.colours().text
+
+    def background(self, row: int) -> str:
+        """A colour behind the whole row, or "" for none."""
+        return ""
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.titles)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        return self.text(index.row(), index.column()) if role in _TEXT_ROLES else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> str | None:
+        return self.titles[section] if role in _TEXT_ROLES and orientation == _HORIZONTAL else None
+
+
+class _Header(QHeaderView):
+    """Qt's own painting asks whether each whole column is selected: 20 s on a million rows."""
+
+    def __init__(self, table: "NumberTable") -> None:
+        super().__init__(_HORIZONTAL, table)
+        self._figures = table.figures
+        self.setSectionsClickable(True)
+        self.setFont(theme.font(bold=True))
+        self.setFixedHeight(theme.px(28))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.colours()
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(colours.paper))
+            painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.border))
+            for column, left, width in self.visible_sections():
+                painter.setPen(self._figures.colour(column))
+                box = QRect(left, 0, width - theme.px(8), self.height())
+                painter.drawText(box, _RIGHT, self._figures.titles[column])
+
+    def visible_sections(self) -> list[tuple[int, int, int]]:
+        """Each one's column, left edge and width."""
+        first, last = max(self.logicalIndexAt(0), 0), self.logicalIndexAt(self.width() - 1)
+        columns = range(first, last + 1 if last >= 0 else self.count())
+        return [(c, self.sectionViewportPosition(c), self.sectionSize(c)) for c in columns]
+
+
+class NumberTable(QTableView):
+    """Columns share the width, and grow to fit what is on screen, so no figure is cut short."""
+
+    def __init__(self, figures: NumberModel) -> None:
+        super().__init__()
+        self.figures = figures
+        figures.setParent(self)
+        self._header = _Header(self)
+        self._needed: list[int] = []
+        self.setHorizontalHeader(self._header)
+        self.setModel(figures)
+        self.setFont(theme.font(tabular=True))
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        rows = self.verticalHeader()
+        rows.hide()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setMinimumSectionSize(1)
+        rows.setDefaultSectionSize(theme.px(24))
+        figures.modelReset.connect(self._measure_titles)
+        self._measure_titles()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Qt would search every row for the typed letter; the window has a use for Space.
+        if event.text() and (event.text().isprintable() or event.key() == Qt.Key.Key_Backspace):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, figures = theme.colours(), self.figures
+        height, padding = self.verticalHeader().defaultSectionSize(), theme.px(8)
+        first = max(self.rowAt(0), 0)
+        rows = range(first, min(first + self.viewport().height() // height + 1, figures.rows))
+        texts = self._fitted_texts(rows)
+        top, whole_width = self.rowViewportPosition(first), self.viewport().width()
+        with QPainter(self.viewport()) as painter:
+            rule = QColor(colours.rule)
+            for place, row in enumerate(rows):
+                if background := figures.background(row):
+                    painter.fillRect(
+                        0, top + place * height, whole_width, height, QColor(background)
+                    )
+                painter.fillRect(0, top + (place + 1) * height - 1, whole_width, 1, rule)
+            self._paint_selection(painter, rows)
+            for column, left, width in self._header.visible_sections():
+                painter.setPen(figures.colour(column))
+                for place, text in enumerate(texts.get(column, ())):
+                    painter.drawText(
+                        left, top + place * height, width - padding, height, _RIGHT, text
+                    )
+
+    def _paint_selection(self, painter: QPainter, rows: range) -> None:
+        accent, index = QColor(theme.colours().accent), self.figures.index
+        wash = QColor(accent.red(), accent.green(), accent.blue(), 22)
+        selection = self.selectionModel().selection()
+        for part in (selection.at(i) for i in range(selection.count())):
+            top, bottom = max(part.top(), rows.start), min(part.bottom(), rows.stop - 1)
+            if top <= bottom:
+                corner, other = index(top, part.left()), index(bottom, part.right())
+                painter.fillRect(self.visualRect(corner).united(self.visualRect(other)), wash)
+        if self.currentIndex().row() in rows and (self.hasFocus() or self.currentIndex().column()):
+            painter.setPen(accent)
+            painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
+
+    def _fitted_texts(self, rows: range) -> dict[int, list[str]]:
+        metrics, texts = self.fontMetrics(), {}
+        for column, _left, width in self._header.visible_sections():
+            texts[column] = [self.figures.text(row, column) for row in rows]
+            longest = max(texts[column], key=len, default="")
+            needed = metrics.horizontalAdvance(longest) + theme.px(16)
+            if needed > width:
+                self._needed[column] = needed
+                self._share_width()
+        return texts
+
+    def _measure_titles(self) -> None:
+        metrics = self._header.fontMetrics()
+        self._needed = [metrics.horizontalAdvance(t) + theme.px(16) for t in self.figures.titles]
+        self._share_width()
+
+    def _share_width(self) -> None:
+        spare = max(self.viewport().width() - sum(self._needed), 0) // max(len(self._needed), 1)
+        for column, needed in enumerate(self._needed):
+            self.setColumnWidth(column, needed + min(spare, theme.px(90)))
+
+
+class TextModel(NumberModel):
+    """A small table whose cells are already written."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.titles, self.cells, self.colours = [], [[""]], [""]
+
+    def display(self, titles: list[str], cells: list[list[str]], colours: list[str]) -> None:
+        is_reshaped = titles != self.titles or len(cells) != self.rows
+        if is_reshaped:
+            self.beginResetModel()
+        self.titles, self.cells, self.colours, self.rows = titles, cells, colours, len(cells)
+        if is_reshaped:
+            self.endResetModel()
+        else:
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rows - 1, len(titles) - 1))
+
+    def text(self, row: int, column: int) -> str:
+        return self.cells[row][column]
+
+    def colour(self, column: int) -> str:
+        return self.colours[column]

@@ -1,0 +1,101 @@
+"""Each feature's range before and after scaling, its statistics, and a method of its own."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from gdtutor.core.experiment import DataProblem
+from gdtutor.core.language import _
+from gdtutor.core.notation import feature_symbol
+from gdtutor.core.numerals import brief
+from gdtutor.core.scaling import METHODS, Scale
+from gdtutor.ui import theme
+from gdtutor.ui.fields import Fault
+from gdtutor.ui.number_table import NumberTable, TextModel
+from gdtutor.ui.session import Change, Session
+from gdtutor.ui.view import View
+from gdtutor.ui.widgets import Choice, column, label, note, row
+
+
+def ranges(scale: Scale, digits: int) -> list[str]:
+    """Before scaling, and after."""
+    ends = [(scale.low, scale.high), (scale.apply(scale.low), scale.apply(scale.high))]
+    return [f"{brief(low, digits)} … {brief(high, digits)}" for low, high in ends]
+
+
+class ScalingView(View):
+    follows = Change.DRAFT
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._cells = TextModel()
+        self.table = NumberTable(self._cells)
+        self.table.setAccessibleName(_("Ranges and statistics"))
+        self.table.selectionModel().currentRowChanged.connect(self._pick)
+        self._feature = Choice(
+            "scaledFeature", _("Feature"), {}, lambda key: self.refresh(Change.DRAFT)
+        )
+        methods = {key: _(method.label) for key, method in METHODS.items()}
+        self._method = Choice("featureScaling", _("Its scaling"), methods, self._choose)
+        explanation = _(
+            "Scaled value = (value − first statistic) / last statistic; dividing by the maximum "
+            "subtracts nothing. The statistics come from the training rows. "
+            "The target is never scaled."
+        )
+        one = row(label(_("Scale one feature:")), self._feature, self._method)
+        self.setLayout(
+            column(self.table, note(explanation), one, Fault(session, "scaling"), spacing=10)
+        )
+
+    def refresh(self, change: Change) -> None:
+        problem, design = self.session.draft.problem, self.session.descent.model.design
+        if not isinstance(problem, DataProblem):
+            self.window().close()
+            return
+        pairs = list(zip(design.features, design.scales, strict=True)) if design else []
+        cells = [
+            [
+                feature_symbol(index, len(pairs)),
+                feature.name[:40],
+                _(METHODS[scale.method].label),
+                *ranges(scale, 4),
+                ",  ".join(
+                    f"{name} = {brief(value, 6)}" for name, value in scale.statistics.items()
+                ),
+            ]
+            for index, (feature, scale) in enumerate(pairs)
+        ]
+        titles = [
+            "",
+            _("feature"),
+            _("scaling"),
+            _("range before"),
+            _("range after"),
+            _("statistics"),
+        ]
+        self._cells.display(titles, cells, [theme.colours().text] * len(titles))
+        self._feature.offer(
+            {name: name for name in [f.name for f, _scale in pairs] + list(problem.features)}
+        )
+        self._method.display(
+            dict(problem.scaling_overrides).get(self._feature.currentData(), problem.scaling)
+        )
+
+    def _pick(self) -> None:
+        self._feature.setCurrentIndex(max(self.table.currentIndex().row(), 0))
+
+    def _choose(self, method: str) -> None:
+        problem, name = self.session.draft.problem, self._feature.currentData()
+        if name and isinstance(problem, DataProblem):
+            overrides = dict(problem.scaling_overrides) | {name: method}
+            self.session.edit_problem(scaling_overrides=tuple(overrides.items()))
+
+
+class ScalingDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(_("Ranges and statistics"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.close)
+        self.setLayout(column(ScalingView(session), buttons, margin=14, spacing=10))
+        self.resize(theme.px(800), theme.px(330))

@@ -1,0 +1,196 @@
+"""The Steps tab: the live table, and how it is written."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QCheckBox
+
+from gdtutor.core import limits
+from gdtutor.core.experiment import NOTATIONS, NUMBERINGS
+from gdtutor.core.language import _, ngettext
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.step_table import StepTable
+from gdtutor.ui import theme
+from gdtutor.ui.number_table import ROOT, NumberModel, NumberTable
+from gdtutor.ui.session import Change, Session
+from gdtutor.ui.view import View
+from gdtutor.ui.widgets import Choice, column, named, note, row
+
+_CACHED_CELLS = 5_000
+_CELLS_COPIED_AT_ONCE = 2_000
+
+
+class StepModel(NumberModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.table = session, session.table
+        self.titles = []
+        self._texts: dict[tuple[int, int], str] = {}
+
+    def text(self, row: int, column: int) -> str:
+        if (text := self._texts.get((row, column))) is None:
+            if len(self._texts) > _CACHED_CELLS:
+                self._texts.clear()
+            text = self._texts[row, column] = self.table.shown(row, self.table.columns[column])
+        return text
+
+    def colour(self, column: int) -> str:
+        role = self.table.columns[column].role
+        return theme.colours().muted if role == "step" else theme.colours().of_role(role)
+
+    def background(self, row: int) -> str:
+        return theme.colours().tint if row == self._session.cursor else ""
+
+    def follow(self, change: Change) -> None:
+        rows = self._session.last + 1
+        if change & Change.STYLE or rows < self.rows:
+            self.beginResetModel()
+            self.table, self.rows, self._texts = self._session.table, rows, {}
+            self.titles = [column.title for column in self.table.columns]
+            self.endResetModel()
+        elif rows > self.rows:
+            self.beginInsertRows(ROOT, self.rows, rows - 1)
+            self.rows = rows
+            self.endInsertRows()
+
+
+class StepTableView(NumberTable):
+    def __init__(self, session: Session) -> None:
+        self.steps = StepModel(session)
+        super().__init__(self.steps)
+        self.setObjectName("stepTable")
+        self.setAccessibleName(_("Step table"))
+        self._session, self._is_following = session, False
+        self.selectionModel().currentChanged.connect(self._pick)
+
+    def follow(self, change: Change) -> None:
+        if self._is_following:
+            return
+        self._is_following = True
+        self.steps.follow(change)
+        keys, picked = [column.key for column in self.steps.table.columns], self._session.picked
+        cell = self.steps.index(self._session.cursor, keys.index(picked) if picked in keys else 0)
+        if cell != self.currentIndex():
+            across = self.horizontalScrollBar().value()
+            self.setCurrentIndex(cell)
+            self.updateGeometries()
+            self.scrollTo(cell)
+            if not change & Change.PICK:
+                self.horizontalScrollBar().setValue(across)
+        self.viewport().update()
+        self._is_following = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        """The block around the selection, as cells that paste into a spreadsheet."""
+        selection = self.selectionModel().selection()
+        parts = [selection.at(i) for i in range(selection.count())]
+        if not parts:
+            return
+        spans = sorted((part.top(), part.bottom() + 1) for part in parts)
+        columns = sorted({c for part in parts for c in range(part.left(), part.right() + 1)})
+        table, count = self.steps.table, sum(end - first for first, end in spans)
+        has_titles = count >= self.steps.rows and count * len(columns) > 1
+
+        def cells(progress: Progress) -> str:
+            return _as_cells(table, spans, columns, has_titles, progress)
+
+        if count * len(columns) <= _CELLS_COPIED_AT_ONCE:
+            QApplication.clipboard().setText(cells(unwatched))
+        else:
+            self._session.runner.start(
+                "copy", cells, QApplication.clipboard().setText, label=_("Copying…")
+            )
+
+    def _pick(self, cell: QModelIndex) -> None:
+        if cell.isValid() and not self._is_following:
+            self._is_following = True
+            self._session.pause()
+            self._session.pick(self.steps.table.columns[cell.column()].key if cell.column() else "")
+            self._session.go_to(cell.row())
+            self._is_following = False
+            self.viewport().update()
+
+
+def _as_cells(
+    table: StepTable,
+    spans: list[tuple[int, int]],
+    chosen: list[int],
+    has_titles: bool,
+    progress: Progress,
+) -> str:
+    columns = [table.columns[index] for index in chosen]
+    lines = ["\t".join(column.title for column in columns)] if has_titles else []
+    reached = 0
+    for first, end in spans:
+        for step in range(max(first, reached), end):
+            progress(step / spans[-1][1])
+            lines.append("\t".join(table.plain(step, column, table.decimals) for column in columns))
+        reached = max(reached, end)
+    return "\n".join(lines) + "\n"
+
+
+class StepsView(View):
+    follows = Change.STYLE | Change.STEPS | Change.CURSOR | Change.PICK
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = StepTableView(session)
+        decimals = {
+            str(n): ngettext("{count} decimal", "{count} decimals", n)
+            for n in range(limits.DECIMALS + 1)
+        }
+        self._decimals = Choice(
+            "decimals",
+            _("Decimals shown"),
+            {**decimals, "": _("All digits")},
+            lambda key: self._restyle(decimals=int(key) if key else None),
+        ).fitted()
+        numberings = {key: _(text) for key, text in NUMBERINGS.items()}
+        self._numbering = Choice(
+            "numbering", _("Row numbering"), numberings, lambda key: self._restyle(numbering=key)
+        ).fitted()
+        notations = {key: _(text) for key, text in NOTATIONS.items()}
+        self._notation = Choice(
+            "notation", _("Notation"), notations, lambda key: self._restyle(notation=key)
+        ).fitted()
+        self._cost_before = named(QCheckBox(_("Cost before")), "costBefore")
+        self._cost_before.setToolTip(
+            _("Show each row's cost before its update, as some courses do")
+        )
+        self._cost_before.toggled.connect(lambda on: self._restyle(cost_before=on))
+        self._rounding = note()
+        choices = row(self._decimals, self._numbering, self._notation, self._cost_before, None)
+        self.setLayout(column(self.table, self._rounding, choices, margin=6, spacing=4))
+        self.setMinimumWidth(theme.px(200))
+
+    def refresh(self, change: Change) -> None:
+        self.table.follow(change)
+        if not change & Change.STYLE:
+            return
+        style, rounding = self.session.experiment.style, self.session.experiment.rounding
+        self._decimals.display("" if style.decimals is None else str(style.decimals))
+        self._decimals.setVisible(rounding is None)
+        self._numbering.display(style.numbering)
+        self._notation.display(style.notation)
+        self._notation.setVisible(self.session.descent.model.design is not None)
+        with QSignalBlocker(self._cost_before):
+            self._cost_before.setChecked(style.cost_before)
+        self._rounding.setVisible(rounding is not None)
+        self._rounding.setText(
+            ngettext(
+                "As on paper: each cell is rounded to {count} decimal, and carried on.",
+                "As on paper: each cell is rounded to {count} decimals, and carried on.",
+                rounding or 0,
+            )
+        )
+
+    def _restyle(self, **choices: Any) -> None:
+        self.session.edit(style=replace(self.session.draft.style, **choices))

@@ -1,0 +1,1 @@
+"""The landscape, the cost and the fit."""

@@ -1,0 +1,39 @@
+"""A plot with its title, its tools and a caption."""
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gdtutor.ui import theme
+from gdtutor.ui.plots.caption import Caption
+from gdtutor.ui.plots.plot import Plot
+from gdtutor.ui.session import Change, Pin, Session
+from gdtutor.ui.view import View
+from gdtutor.ui.widgets import card, column, holding, label, row
+
+PIN_SHAPES = ("s", "t1", "d", "t", "p", "h")
+
+
+class Pane(View):
+    follows = ~(Change.DRAFT | Change.PICK | Change.PLAYING)
+
+    def __init__(self, session: Session, name: str, title: str) -> None:
+        super().__init__(session)
+        self.plot, self.caption = Plot(name, title), Caption()
+        self._tools = row(label(title, bold=True), None, spacing=2)
+        self._tools.setContentsMargins(theme.px(6), 0, 0, 0)
+        header = holding(self._tools)
+        header.setFixedHeight(theme.px(26))
+        header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.body = column(header, self.plot, self.caption, margin=4, spacing=0)
+        self.setLayout(column(card(self.body)))
+
+    def add_tools(self, *tools: QWidget) -> None:
+        for tool in tools:
+            self._tools.addWidget(tool)
+
+    def pins(self) -> list[tuple[Pin, str, str]]:
+        """Each pinned run with its colour and its shape. By hand, they would give answers away."""
+        others = theme.colours().others
+        return [
+            (pin, others[index % len(others)], PIN_SHAPES[index % len(PIN_SHAPES)])
+            for index, pin in enumerate(() if self.session.by_hand else self.session.pinned)
+        ]

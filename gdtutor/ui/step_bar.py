@@ -1,0 +1,86 @@
+"""The row of stepping controls along the top."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSlider, QToolButton
+
+from gdtutor.core.language import _, ngettext
+from gdtutor.core.numerals import localised
+from gdtutor.ui import theme
+from gdtutor.ui.icons import icon
+from gdtutor.ui.session import Change, Session
+from gdtutor.ui.view import View
+from gdtutor.ui.widgets import Choice, label, named, row
+
+_STEPS_A_SECOND = (1, 2, 4, 10, 30, 60)
+
+
+class StepBar(View):
+    follows = Change.STEPS | Change.CURSOR | Change.STYLE | Change.PLAYING
+
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+        super().__init__(session)
+        self.setObjectName("stepBar")
+        self._actions = actions
+        names = ("reset", "back", "step", "play", "run", "byHand", "export")
+        self.buttons = {name: self._button(name) for name in names}
+        self.buttons["step"].setMinimumWidth(theme.px(92))
+        self.buttons["step"].setFont(theme.font(bold=True))
+        actions["step"].setToolTip(_("Take one step (Space, or F7)"))
+        longest = max(
+            self.fontMetrics().horizontalAdvance(text) for text in (_("Play"), _("Pause"))
+        )
+        self.buttons["play"].setMinimumWidth(longest + theme.px(48))
+        speeds = {
+            str(1000 // n): ngettext("{count} a second", "{count} a second", n)
+            for n in _STEPS_A_SECOND
+        }
+        speed = Choice(
+            "speed", _("Speed of Play"), speeds, lambda ms: session.player.setInterval(int(ms))
+        )
+        speed.setToolTip(_("Speed of Play"))
+        speed.fitted().display(str(session.player.interval()))
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "stepSlider")
+        self.slider.setAccessibleName(_("Current step"))
+        self.slider.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self.slider.valueChanged.connect(self._slide)
+        self._position = label()
+        self._position.setFont(theme.font(tabular=True))
+        self._position.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        *stepping, by_hand, export = self.buttons.values()
+        controls = row(*stepping[:4], speed, stepping[4], self._position, self.slider)
+        self.setLayout(row(controls, row(by_hand, export), spacing=20))
+
+    def refresh(self, change: Change) -> None:
+        session = self.session
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, session.last)
+            self.slider.setValue(session.cursor)
+        here, last = (self._numbered(step) for step in (session.cursor, session.last))
+        self._position.setText(_("step {here} of {last}", here=here, last=last))
+        # A fixed width spares the window a new layout at every step.
+        self._position.setFixedSize(theme.px(84 + 16 * max(len(last), 2)), theme.px(24))
+        if change & Change.PLAYING:
+            self._actions["play"].setIcon(icon("pause" if session.player.isActive() else "play"))
+
+    def _numbered(self, step: int) -> str:
+        number = self.session.table.label(step)
+        return "–" if number is None else localised(f"{number:,}")
+
+    def _button(self, name: str) -> QToolButton:
+        action, made = self._actions[name], named(QToolButton(), f"{name}Button")
+        action.setIcon(icon(name, on_accent=name == "step"))
+        action.setIconVisibleInMenu(False)
+        if not action.shortcut().isEmpty():
+            action.setToolTip(f"{action.iconText()} ({action.shortcut().toString()})")
+        made.setDefaultAction(action)
+        made.setProperty("primary", name == "step")
+        made.setIconSize(QSize(theme.px(15), theme.px(15)))
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        return made
+
+    def _slide(self, step: int) -> None:
+        self.session.pause()
+        self.session.go_to(step)

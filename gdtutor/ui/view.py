@@ -1,0 +1,55 @@
+"""The base of every widget that follows the session."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from gdtutor.ui.session import EVERYTHING, NOTHING, Change, Session
+
+
+class View(QWidget):
+    """While hidden it only notes what it missed, and catches up when it is shown."""
+
+    follows = EVERYTHING
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._missed = EVERYTHING
+        session.changed.connect(self._note)
+
+    def refresh(self, change: Change) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._catch_up()
+
+    def _note(self, change: Change) -> None:
+        self._missed |= change
+        if self.isVisible():
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        change, self._missed = self._missed, NOTHING
+        if change & self.follows:
+            self.refresh(change)
+
+
+class Lazy(QWidget):
+    """Builds its content, imports included, when it is first shown."""
+
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build = build
+        self.content: QWidget | None = None
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.content is None:
+            self.content = self._build()
+            self._layout.addWidget(self.content)
+            self.content.show()
+        super().showEvent(event)
