@@ -32,6 +32,7 @@ class Choices:
     style: TableStyle | None = None  # None keeps the experiment's
     full_precision: bool = True  # CSV and programs then ignore the style's decimals
     plots: tuple[str, ...] = tuple(PLOTS)
+    plot: str = "cost"  # the one that a picture file holds
     working: str = ""  # the steps whose working is shown, written like `rows`; empty for none
     hand: str = "written"
     title: str = ""

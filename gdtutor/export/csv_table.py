@@ -2,25 +2,34 @@
 
 import csv
 import io
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
+import numpy as np
+
 from gdtutor.core.arrays import Indices
-from gdtutor.core.numerals import plain
+from gdtutor.core.numerals import TO_ASCII, plain
 from gdtutor.core.progress import Progress
 from gdtutor.core.step_table import StepColumn
 from gdtutor.export.report import Report
+from gdtutor.export.text import inert
 
 
-def write(report: Report, file: BinaryIO, progress: Progress) -> None:
-    file.write(_lines([[column.header] for column in report.columns]))
-    for steps in report.blocks(progress):
-        file.write(_lines([_cells(report, column, steps) for column in report.columns]))
+def write(report: Report, ending: str, file: BinaryIO, progress: Progress) -> None:
+    for rows in plain_rows(report, progress):
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(rows)
+        file.write(text.getvalue().encode())
 
 
-def _lines(columns: list[list[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
-    return text.getvalue().encode()
+def plain_rows(report: Report, progress: Progress) -> Iterator[Iterable[Sequence[str]]]:
+    """The header, and then the rows in blocks."""
+    yield [[column.header for column in report.columns] + ["marks"] * bool(report.marking)]
+    for steps in report.in_blocks(report.steps, progress):
+        if report.hand_steps:
+            yield [_row_with_hand_work(report, step) for step in steps.tolist()]
+        else:
+            yield zip(*(_cells(report, column, steps) for column in report.columns), strict=True)
 
 
 def _cells(report: Report, column: StepColumn, steps: Indices) -> list[str]:
@@ -32,3 +41,15 @@ def _cells(report: Report, column: StepColumn, steps: Indices) -> list[str]:
     if steps[0] == 0:
         cells[0] = table.plain(0, column, decimals)
     return cells
+
+
+def _row_with_hand_work(report: Report, step: int) -> list[str]:
+    cells, verdicts = [], []
+    for column in report.columns:
+        if (text := report.written(step, column)) is None:
+            cells += _cells(report, column, np.array([step]))
+        else:
+            cells.append(inert(text.translate(TO_ASCII)))
+        if report.marking and (mark := report.marking.by_cell.get((step, column.key))):
+            verdicts.append(f"{column.header}: {' or '.join(mark.kinds) or mark.status}")
+    return [*cells, "; ".join(verdicts)] if report.marking else cells

@@ -11,7 +11,7 @@ from gdtutor.export.drawing import Drawing
 @dataclass(frozen=True)
 class Heading:
     text: str
-    level: Literal[1, 2] = 1
+    level: Literal[1, 2, 3] = 1
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,14 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Equations:
-    """Typeset one under another."""
+    """One under another, left to right. An Equation with no LaTeX is set as it reads."""
 
     lines: Sequence[Equation]
 
 
 @dataclass(frozen=True)
 class Facts:
-    """Labels, each with its value beside it. Working is written this way too."""
+    """Labels, each with its value beside it."""
 
     rows: Sequence[tuple[str, str | Equation]]
 

@@ -1,16 +1,22 @@
 """One run and the user's choices: what every format is written from."""
 
 from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
 
 from gdtutor.core.arrays import Indices
 from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
 from gdtutor.core.progress import Progress
-from gdtutor.core.step_table import StepTable, choose_steps
+from gdtutor.core.step_table import StepColumn, StepTable, choose_steps
 from gdtutor.export.choices import Choices
+from gdtutor.teaching.marking.hand import hand_texts, mark_hand
+from gdtutor.teaching.marking.marks import Marking
 
 _CELLS_PER_BLOCK = 4_000
+_NEVER_WRITTEN = ("step", "epoch", "rows")
 
 
 class Report:
@@ -20,13 +26,22 @@ class Report:
         self.experiment, self.model = descent.experiment, descent.model
         self.last = descent.trace.last if last is None else last
         self.table = StepTable(descent, choices.style)
-        self.steps = choose_steps(choices.rows, self.last)
         self.columns = [column for column in self.table.columns if column.role in choices.columns]
-        if not len(self.steps):
-            message = _("None of those rows exist: the run ends at step {last}.", last=self.last)
-            raise UserError(message, "rows")
         if all(column.role == "step" for column in self.columns):
             raise UserError(_("Choose at least one column of numbers."), "columns")
+        self._written = {} if choices.hand == "none" else hand_texts(descent)
+        self.hand_steps = {
+            step
+            for step, key, _text in self.experiment.hand
+            if self._written and not key.startswith("direction:")
+        }
+        # The row that a learner is still working on lies beyond the last step taken.
+        chosen = choose_steps(choices.rows, max([self.last, *self.hand_steps]))
+        self.calculated_steps = chosen[chosen <= self.last]
+        ahead = [step for step in chosen[chosen > self.last].tolist() if step in self.hand_steps]
+        self.steps = np.append(self.calculated_steps, np.array(ahead, dtype=np.intp))
+        if not len(self.steps):
+            raise self._no_such_steps("rows")
 
     @property
     def plain_decimals(self) -> int | None:
@@ -34,9 +49,46 @@ class Report:
         is_exact = self.choices.full_precision and self.experiment.rounding is None
         return None if is_exact else self.table.decimals
 
-    def blocks(self, progress: Progress) -> Iterator[Indices]:
-        """The chosen steps, a few milliseconds' work at a time."""
-        size = max(1, _CELLS_PER_BLOCK // len(self.columns))
-        for first in range(0, len(self.steps), size):
-            progress(first / len(self.steps))
-            yield self.steps[first : first + size]
+    @cached_property
+    def marking(self) -> Marking | None:
+        is_wanted = self.hand_steps and self.choices.hand == "marked"
+        return mark_hand(self.descent) if is_wanted else None
+
+    def written(self, step: int, column: StepColumn) -> str | None:
+        """The learner's text, or None for the tutor's cell. What they left blank stays blank."""
+        if step not in self.hand_steps or column.role in _NEVER_WRITTEN:
+            return None
+        return self._written.get((step, column.key), "" if step else None)
+
+    def working_steps(self) -> Indices:
+        if not self.choices.working.strip():
+            return self.steps[:0]
+        try:
+            steps = choose_steps(self.choices.working, self.last)
+        except UserError as error:
+            raise UserError(str(error), "working") from error
+        if not len(steps):
+            raise self._no_such_steps("working")
+        return steps
+
+    def in_blocks(self, steps: Indices, progress: Progress) -> Iterator[Indices]:
+        """A few milliseconds' work at a time."""
+        size = max(1, _CELLS_PER_BLOCK // len(self.table.columns))
+        for first in range(0, len(steps), size):
+            progress(first / len(steps))
+            yield steps[first : first + size]
+
+    def require_room(self, most_cells: int) -> None:
+        """Rows past a format's limit are refused, never dropped."""
+        if len(self.steps) > (most := most_cells // len(self.columns)):
+            message = _(
+                "This format holds at most {most} of these rows, and {count} are chosen. "
+                "Choose fewer, such as 0-20,last, or export to CSV.",
+                most=f"{most:,}",
+                count=f"{len(self.steps):,}",
+            )
+            raise UserError(message, "rows")
+
+    def _no_such_steps(self, field: str) -> UserError:
+        message = _("None of those steps were taken: the run ends at {last}.", last=self.last)
+        return UserError(message, field)

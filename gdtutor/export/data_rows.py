@@ -1,0 +1,33 @@
+"""The rows and columns of the data that a run uses."""
+
+import numpy as np
+
+from gdtutor.core.arrays import Indices
+from gdtutor.core.dataset import Column
+from gdtutor.core.design import Design
+from gdtutor.core.features import read_formula
+from gdtutor.core.formula import tree
+from gdtutor.core.formula.tree import Expression
+from gdtutor.core.language import _
+
+
+def target_formula(design: Design) -> Expression:
+    return read_formula(design.problem.target, design.problem.data, "target")
+
+
+def used_columns(design: Design) -> list[Column]:
+    """The inputs, and then the target's."""
+    names = dict.fromkeys([*design.inputs, *tree.names(target_formula(design))])
+    return [design.problem.data.by_name[name] for name in names]
+
+
+def used_rows(design: Design) -> Indices:
+    """Training rows first, then validation, then test."""
+    return np.concatenate([design.training.rows, design.validation.rows, design.test.rows])
+
+
+def set_name(design: Design, place: int) -> str:
+    """For a place in `used_rows`."""
+    if place < len(design.training.y):
+        return _("training")
+    return _("test") if place >= design.rows_used - len(design.test.y) else _("validation")

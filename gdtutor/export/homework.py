@@ -1,0 +1,147 @@
+"""The report as a document: set-up, steps, plots, working and data."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import BinaryIO
+
+from gdtutor.core.design import Design
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.core.notation import Equation
+from gdtutor.core.numerals import localised
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.export import pages
+from gdtutor.export.data_rows import set_name, used_columns, used_rows
+from gdtutor.export.document import (
+    Block,
+    Document,
+    Equations,
+    Facts,
+    Figures,
+    Heading,
+    Paragraph,
+    Table,
+)
+from gdtutor.export.formats import FORMATS
+from gdtutor.export.pages.layout import fitted_blocks
+from gdtutor.export.plots import draw, plots_of
+from gdtutor.export.report import Report
+from gdtutor.export.set_up import result_facts, rounding_note, set_up_facts, stop_note
+from gdtutor.export.step_grid import step_grid
+from gdtutor.teaching.marking.marks import MEANINGS, SIGNS
+from gdtutor.teaching.working import Grid, Line, step_working
+
+MOST_WORKED_CELLS = 600  # steps × parameters
+_MOST_DATA_CELLS, _FIRST_DATA_ROWS = 1_500, 10
+
+
+def write(report: Report, ending: str, file: BinaryIO, progress: Progress) -> None:
+    has_plots = "plots" in FORMATS[ending].choices
+    document = homework(report, has_plots, lambda share: progress(share / 2))
+    if ending == ".tex" and report.choices.fragment:
+        from gdtutor.export.pages.latex import fragment
+
+        file.write(fragment(fitted_blocks(document, progress)).encode())
+    else:
+        file.write(pages.render(document, ending, lambda share: progress((1 + share) / 2)))
+
+
+def homework(report: Report, has_plots: bool = True, progress: Progress = unwatched) -> Document:
+    choices, worked = report.choices, report.working_steps().tolist()
+    if len(worked) > (most := max(1, MOST_WORKED_CELLS // len(report.table.symbols))):
+        message = _("A document can show the working of at most {n} of these steps.", n=most)
+        raise UserError(message, "working")
+    blocks = [*set_up_blocks(report), Heading(_("Steps")), step_grid(report, progress)]
+    blocks += [Paragraph(note, quiet=True) for note in table_notes(report)]
+    if report.marking:
+        blocks += [Heading(_("Marks")), Facts(list(mark_facts(report)))]
+    if not report.hand_steps:
+        blocks += [Heading(_("Result")), Facts(list(result_facts(report)))]
+    if plots := [plot for plot in plots_of(report.model) if has_plots and plot in choices.plots]:
+        blocks += [Heading(_("Plots")), Figures([draw(report, plot, progress) for plot in plots])]
+    if worked:
+        blocks += [Heading(_("Working")), *working_blocks(report, worked, progress)]
+    if report.model.design:
+        blocks += _data_blocks(report.model.design)
+    return Document(title_of(report), blocks, byline_of(report), choices.paper)
+
+
+def title_of(report: Report) -> str:
+    return report.choices.title.strip() or _("Gradient descent")
+
+
+def byline_of(report: Report) -> list[str]:
+    return [part.strip() for part in (report.choices.name, report.choices.course) if part.strip()]
+
+
+def set_up_blocks(report: Report) -> list[Block]:
+    return [Heading(_("Set-up")), Facts(set_up_facts(report))]
+
+
+def working_blocks(
+    report: Report, steps: Iterable[int], progress: Progress = unwatched
+) -> Iterator[Block]:
+    for step in steps:
+        progress(1.0)
+        yield Heading(_step_name(report, step), 2)
+        for working in step_working(report.table, step):
+            yield Heading(working.title, 3)
+            for is_formula, parts in groupby(working.parts, _is_formula):
+                if is_formula:
+                    yield Equations([Equation(part.text, "") for part in parts])
+                else:
+                    yield from map(_table_or_note, parts)
+
+
+def table_notes(report: Report) -> list[str]:
+    notes = [stop_note(report) if report.last in report.steps else ""]
+    if report.hand_steps:
+        labels = (report.table.label(step) for step in sorted(report.hand_steps) if step)
+        rows = ", ".join(map(str, labels))
+        notes.append(_("These rows were worked by hand, and are as written: {rows}.", rows=rows))
+    if not report.hand_steps or report.experiment.rounding is not None:
+        notes.append(rounding_note(report))
+    return [note for note in notes if note]
+
+
+def mark_facts(report: Report) -> Iterator[tuple[str, str]]:
+    """What the signs mean, and then each slip."""
+    assert report.marking
+    used = {mark.status for mark in report.marking.marks}
+    yield from ((sign, _(MEANINGS[status])) for status, sign in SIGNS.items() if status in used)
+    titles = {column.key: column.title for column in report.table.columns}
+    for mistake in report.marking.mistakes:
+        if title := titles.get(mistake.first.column):
+            step = _step_name(report, mistake.first.step)
+            yield _("{step}: {column}", step=step, column=title), mistake.message
+
+
+def _step_name(report: Report, step: int) -> str:
+    return _("Step {n}", n=report.table.label(step)) if step else _("Start")
+
+
+def _is_formula(part: Line | Grid) -> bool:
+    return isinstance(part, Line) and not part.is_sentence
+
+
+def _table_or_note(part: Line | Grid) -> Block:
+    if isinstance(part, Grid):
+        return Table(part.headers, part.rows)
+    return Paragraph(part.text, quiet=True)
+
+
+def _data_blocks(design: Design) -> Iterator[Block]:
+    columns, rows = used_columns(design), used_rows(design)
+    is_whole = len(rows) * len(columns) <= _MOST_DATA_CELLS or len(rows) <= _FIRST_DATA_ROWS
+    header = [_("row"), *(column.name for column in columns)]
+    cells = []
+    for place in rows.argsort()[: None if is_whole else _FIRST_DATA_ROWS].tolist():
+        row = int(rows[place])
+        values = (c.text(row) if c.is_text else localised(c.text(row)) for c in columns)
+        kind = [set_name(design, place)] if design.problem.split else []
+        cells.append([localised(str(row + 1)), *values, *kind])
+    yield Heading(_("Data"))
+    yield Table(header + [_("set")] * bool(design.problem.split), cells)
+    if not is_whole:
+        note = _("These are the first {n} of {rows} rows.", n=len(cells), rows=f"{len(rows):,}")
+        yield Paragraph(note, quiet=True)

@@ -1,0 +1,145 @@
+"""LaTeX with booktabs: a document that compiles, or a fragment to paste into one."""
+
+from collections.abc import Iterable, Sequence
+
+from gdtutor.core.language import _, is_right_to_left
+from gdtutor.core.notation import Equation
+from gdtutor.core.progress import Progress
+from gdtutor.export import document as blocks
+from gdtutor.export.document import Block, Document, Table
+from gdtutor.export.pages.latex_text import formula, needs_xelatex, text
+from gdtutor.export.pages.layout import TEXT_WIDTH, column_widths, fitted_blocks
+from gdtutor.export.pages.mathml import is_typeset
+from gdtutor.export.pages.tikz import tikz
+from gdtutor.export.text import printable
+
+_PERSIAN_FONTS = ("Vazirmatn", "Amiri", "Noto Naskh Arabic", "Tahoma", "Geeza Pro", "DejaVu Sans")
+
+
+def render(document: Document, progress: Progress) -> bytes:
+    title = [_paragraph(document.title, r"\LARGE\bfseries")]
+    title += [_paragraph(" · ".join(document.byline), r"\large")] if document.byline else []
+    body = "\n\n".join([*title, *map(_block, fitted_blocks(document, progress))])
+    engine = "xelatex" if needs_xelatex(body) else "pdflatex"
+    lines = [
+        f"% !TeX program = {engine}",
+        "% " + printable(_("Compile this file with {engine}.", engine=engine)),
+        rf"\documentclass[{document.paper}paper]{{article}}",
+        r"\usepackage[margin=20mm]{geometry}",
+        *_preamble(body),
+        r"\setlength{\parindent}{0pt}\setlength{\parskip}{5pt}\sloppy",
+        r"\begin{document}",
+        body,
+        r"\end{document}",
+    ]
+    return ("\n".join(lines) + "\n").encode()
+
+
+def fragment(parts: Iterable[Block]) -> str:
+    """With a comment that says what the surrounding document needs."""
+    body = "\n\n".join(map(_block, parts))
+    engine = "xelatex" if needs_xelatex(body) else "pdflatex"
+    needs = _("Compile with {engine}. The preamble needs these lines:", engine=engine)
+    comments = (f"% {printable(line)}" for line in (needs, *_preamble(body)))
+    return "\n".join([*comments, body]) + "\n"
+
+
+def _preamble(body: str) -> list[str]:
+    packages = "amsmath,amssymb,array,booktabs,longtable" + (",tikz" * ("{tikzpicture}" in body))
+    lines = [rf"\usepackage{{{packages}}}"]
+    if not needs_xelatex(body):
+        # The older font encoding has no straight quotes or guillemets.
+        is_plain = body.isascii() and r"\textquotedbl" not in body
+        return lines if is_plain else [*lines, r"\usepackage[T1]{fontenc}"]
+    choice = ""
+    for font in reversed(_PERSIAN_FONTS):
+        use = rf"\newfontfamily\gdpersian{{{font}}}[Script=Arabic]"
+        choice = rf"\IfFontExistsTF{{{font}}}{{{use}}}{{{choice}}}" if choice else use
+    return [
+        *lines,
+        r"\usepackage{fontspec}",
+        choice,
+        r"\TeXXeTstate=1",
+        r"\newcommand{\gdrtl}[1]{\leavevmode{\beginR\gdpersian #1\endR}}",
+        r"\newcommand{\gdltr}[1]{{\beginL\rmfamily #1\endL}}",
+    ]
+
+
+def _block(block: Block) -> str:
+    match block:
+        case blocks.Heading(words, level) if is_right_to_left():
+            size = r"\Large" if level == 1 else r"\large"
+            return r"\bigskip" + _paragraph(words, size + r"\bfseries") + r"\nopagebreak"
+        case blocks.Heading(words, level):
+            return rf"\{'sub' * (level - 1)}section*{{{text(words)}}}"
+        case blocks.Paragraph(words, quiet):
+            return _paragraph(words, r"\small" if quiet else "")
+        case blocks.Equations(lines):
+            return "\n\n".join(map(_value, lines))
+        case blocks.Facts(rows):
+            return _facts(rows)
+        case blocks.Table():
+            return _table(block)
+        case blocks.Figures(drawings):
+            return "\\hfill\n".join(
+                f"\\begin{{minipage}}[t]{{220pt}}\\centering\n{tikz(each)}\n\n"
+                f"{{\\small {text(each.caption)}}}\\bigskip\\end{{minipage}}"
+                for each in drawings
+            )
+        case blocks.PageBreak():
+            return r"\clearpage"
+
+
+def _paragraph(words: str, font: str) -> str:
+    side = r"\raggedleft" if is_right_to_left() else ""
+    return rf"{{{side}{font}\noindent {text(words, is_paragraph=True)}\par}}"
+
+
+def _value(value: str | Equation) -> str:
+    if isinstance(value, str):
+        return text(value, is_paragraph=True)
+    return formula(value.latex) if is_typeset(value) else text(value.text)
+
+
+def _column(share: float, is_words: bool) -> str:
+    side = r"\raggedright" if is_words and not is_right_to_left() else r"\raggedleft"
+    return rf">{{{side}\arraybackslash}}p{{\dimexpr {share:.3f}\linewidth-2\tabcolsep}}"
+
+
+def _facts(rows: Sequence[tuple[str, str | Equation]]) -> str:
+    order = -1 if is_right_to_left() else 1
+    columns = "".join([_column(0.25, True), _column(0.74, True)][::order])
+    lines = (" & ".join([text(label), _value(value)][::order]) for label, value in rows)
+    body = " \\\\ \\addlinespace[4pt]\n".join(lines)
+    return f"\\begin{{longtable}}{{{columns}}}\n{body}\n\\end{{longtable}}"
+
+
+def _table(table: Table) -> str:
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(map(text, cells)) + r" \\"
+
+    widths = column_widths(table)
+    # Plain columns are easier to edit, and will do unless something has to wrap.
+    is_plain = not table.to_fill_in and sum(map(len, table.header)) < 70
+    columns = [
+        "r" if is_plain and c not in table.words else _column(w / TEXT_WIDTH, c in table.words)
+        for c, w in enumerate(widths)
+    ]
+    look = r"\small" + (r"\renewcommand{\arraystretch}{2}" if table.to_fill_in else "")
+    lines = [
+        rf"{{{look}\setlength{{\tabcolsep}}{{5pt}}",
+        rf"\begin{{longtable}}{{{''.join(columns)}}}",
+    ]
+    lines += [
+        r"\toprule",
+        line(table.header),
+        r"\midrule",
+        r"\endhead",
+        r"\bottomrule",
+        r"\endfoot",
+    ]
+    for number, row in enumerate(table.rows):
+        if number and not number % table.group and (table.to_fill_in or table.group > 1):
+            lines.append(r"\midrule[0.2pt]")
+        lines.append(line(row))
+    return "\n".join([*lines, r"\end{longtable}}"])

@@ -1,0 +1,64 @@
+"""Text and formulas made safe for LaTeX, with commands for the symbols that pdfLaTeX lacks."""
+
+import re
+import unicodedata
+
+from gdtutor.core.formula.printing import latex_name
+from gdtutor.core.formula.tokens import GREEK
+from gdtutor.core.language import is_right_to_left
+from gdtutor.export.text import has_right_to_left, printable, runs
+
+_SPECIAL = {character: "\\" + character for character in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}",
+    '"': r"\textquotedbl{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "-{}",
+    "“": "``", "”": "''", "‘": "`", "’": "'", "–": "--", "—": "---", "…": r"\dots{}",
+    "\u00a0": "~", "\u2009": r"\,", "\u202f": r"\,", "\u200e": "", "\u200f": "",
+}  # fmt: skip
+_MATHEMATICS = {letter: latex_name(letter) for letter in GREEK.values()} | {
+    "−": "-", "×": r"\times", "·": r"\cdot", "÷": r"\div", "∂": r"\partial", "∞": r"\infty",
+    "←": r"\leftarrow", "→": r"\rightarrow", "√": r"\surd", "Σ": r"\Sigma", "Δ": r"\Delta",
+    "∇": r"\nabla", "≈": r"\approx", "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "π": r"\pi",
+    "ŷ": r"\hat{y}", "½": r"\frac{1}{2}", "′": "'", "✓": r"\checkmark", "✗": r"\times",
+}  # fmt: skip
+_COMMANDS = str.maketrans(
+    _SPECIAL | {symbol: rf"\ensuremath{{{command}}}" for symbol, command in _MATHEMATICS.items()}
+)
+_SMALL = {"textsubscript": "₀₁₂₃₄₅₆₇₈₉ⱼᵢₙ", "textsuperscript": "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁽⁾ⁱᵀ"}
+_NAME_IN_A_FORMULA = re.compile(r"\\(?:mathrm|text)\{([^{}]*)\}|([^\x00-\x7f])")
+_PERSIAN_NUMBER = re.compile("[۰-۹٫]+")
+_BEYOND_PDFLATEX = re.compile("[^\x00-\xff]")
+
+
+def text(words: str, is_paragraph: bool = False) -> str:
+    """A paragraph follows the document's direction, and a cell or a label its own."""
+    backward = is_right_to_left() and (is_paragraph or has_right_to_left(words))
+    pieces = []
+    for part, right_to_left in runs(printable(words), backward):
+        if right_to_left:
+            pieces.append(rf"\gdrtl{{{_escaped(part)}}}")
+        else:
+            piece = _PERSIAN_NUMBER.sub(r"{\\gdpersian \g<0>}", _escaped(part))
+            pieces.append(rf"\gdltr{{{piece}}}" if backward else piece)
+    return rf"\gdrtl{{{''.join(pieces)}}}" if backward else "".join(pieces)
+
+
+def formula(latex: str) -> str:
+    def in_text_font(match: re.Match[str]) -> str:
+        name = match[1] or match[2] or ""
+        return match[0] if name.isascii() else r"\text{" + text(name.replace(r"\_", "_")) + "}"
+
+    return rf"$\displaystyle {_NAME_IN_A_FORMULA.sub(in_text_font, latex)}$"
+
+
+def needs_xelatex(source: str) -> bool:
+    return bool(_BEYOND_PDFLATEX.search(source))
+
+
+def _escaped(part: str) -> str:
+    escaped = part.translate(_COMMANDS)
+    for command, characters in _SMALL.items():
+        for small in sorted(set(re.findall(f"[{characters}]+", escaped)), key=len, reverse=True):
+            full_size = unicodedata.normalize("NFKC", small).translate(_COMMANDS)
+            escaped = escaped.replace(small, f"\\{command}{{{full_size}}}")
+    return escaped

@@ -1,0 +1,63 @@
+"""Fit tables to the width of a page, so that no column is ever cut off."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gdtutor.core.progress import Progress
+from gdtutor.export.document import Block, Document, Table
+from gdtutor.export.text import without_isolates
+
+TEXT_WIDTH = 480  # points, between the margins of A4; Letter is a little wider
+_CHARACTER, _PADDING = 5.3, 10
+_LONGEST_UNWRAPPED = 24
+_ROOM_TO_WRITE = 10
+_WIDEST_STRETCH = 1.9
+
+
+def natural_widths(table: Table) -> list[float]:
+    widths = []
+    for column, title in enumerate(table.header):
+        longest = max((len(row[column]) for row in table.rows), default=0)
+        longest_word = max(map(len, without_isolates(title).split()), default=0)
+        characters = max(longest, longest_word + 1, _ROOM_TO_WRITE * table.to_fill_in)
+        widths.append(_PADDING + _CHARACTER * min(characters, _LONGEST_UNWRAPPED))
+    return widths
+
+
+def column_widths(table: Table) -> list[float]:
+    """In points. Any room to spare goes to the columns of words, or else to all."""
+    widths = natural_widths(table)
+    widest = max(widths)
+    if wrapped := [c for c in table.words if widths[c] == widest > _CHARACTER * _LONGEST_UNWRAPPED]:
+        spare = (TEXT_WIDTH - sum(widths)) / len(wrapped)
+        return [width + spare * (column in wrapped) for column, width in enumerate(widths)]
+    stretch = min(TEXT_WIDTH / sum(widths), _WIDEST_STRETCH)
+    return [width * stretch for width in widths]
+
+
+def fitted_blocks(document: Document, progress: Progress) -> Iterator[Block]:
+    for done, block in enumerate(document.blocks):
+        progress(done / len(document.blocks))
+        if isinstance(block, Table):
+            yield from (_only(block, band) for band in _bands(natural_widths(block)))
+        else:
+            yield block
+
+
+def _bands(widths: Sequence[float]) -> Iterator[list[int]]:
+    band = [0]
+    for column in range(1, len(widths)):
+        if sum(widths[c] for c in band) + widths[column] > TEXT_WIDTH:
+            yield band
+            band = [0]
+        band.append(column)
+    yield band
+
+
+def _only(table: Table, columns: list[int]) -> Table:
+    return replace(
+        table,
+        header=[table.header[c] for c in columns],
+        rows=[[row[c] for c in columns] for row in table.rows],
+        words=tuple(place for place, c in enumerate(columns) if c in table.words),
+    )

@@ -1,0 +1,80 @@
+"""Markdown that GitHub and Jupyter both render. It holds no plots: GitHub shows no inline ones."""
+
+import re
+from collections.abc import Sequence
+
+from gdtutor.core.notation import Equation
+from gdtutor.core.progress import Progress
+from gdtutor.export import document as blocks
+from gdtutor.export.document import Block, Document, Table
+from gdtutor.export.pages.layout import fitted_blocks
+from gdtutor.export.pages.mathml import is_typeset
+from gdtutor.export.text import has_right_to_left, printable
+
+_MARKUP = re.compile(r"[\\`*_\[\]|~#]|(?<=\w):(?=//)|(?<=www)\.|@")
+_BEGINS_A_LIST = re.compile(r"^(\d*)([-+=.)])")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def render(document: Document, progress: Progress) -> bytes:
+    parts = [f"# {_text(document.title)}", _line(" · ".join(document.byline))]
+    parts += map(_block, fitted_blocks(document, progress))
+    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+
+
+def table_text(table: Table) -> str:
+    rows = [[_text(cell) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(4, *map(len, column)) for column in zip(*rows, strict=True)]
+
+    def line(cells: Sequence[str]) -> str:
+        padded = (
+            cell.ljust(widths[c]) if c in table.words else cell.rjust(widths[c])
+            for c, cell in enumerate(cells)
+        )
+        return f"| {' | '.join(padded)} |"
+
+    rule = [
+        "-" * (width - 1) + ("-" if c in table.words else ":") for c, width in enumerate(widths)
+    ]
+    return "\n".join(map(line, [rows[0], rule, *rows[1:]]))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case blocks.Heading(text, level):
+            return f"#{'#' * level} {_text(text)}"
+        case blocks.Paragraph(text, _quiet):
+            return _line(text)
+        case blocks.Equations(lines):
+            return "\n\n".join(map(_value, lines))
+        case blocks.Facts(rows):
+            return "\n".join(
+                (f"- **{_text(label).strip()}:** " if label.strip() else "  - ") + _value(value)
+                for label, value in rows
+            )
+        case blocks.Table():
+            return table_text(block)
+        case blocks.Figures():
+            return ""
+        case blocks.PageBreak():
+            return "---"
+
+
+def _text(text: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
+    # Both sites look for mathematics after a backslash has been taken away.
+    return escaped.replace("$", "<span>\\$</span>")
+
+
+def _line(text: str) -> str:
+    return _BEGINS_A_LIST.sub(r"\1\\\2", _text(text).strip())
+
+
+def _value(value: str | Equation) -> str:
+    if isinstance(value, str):
+        return _line(value)
+    if not is_typeset(value) or has_right_to_left(value.text) or r"\_" in value.latex:
+        return _line(value.text)
+    # GitHub reads Markdown inside a formula first: it eats \, and may take }_ for emphasis.
+    latex = re.sub(r"\\[,;! ]", " ", value.latex).replace("}_", "} _ ")
+    return f"${latex.strip()}$"

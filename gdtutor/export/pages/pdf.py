@@ -1,0 +1,68 @@
+"""PDF. The look of the page is in resources/export/page.typ."""
+
+from xml.etree.ElementTree import Element
+
+from gdtutor.core.language import _
+from gdtutor.core.notation import Equation
+from gdtutor.core.progress import Progress
+from gdtutor.export import document as blocks
+from gdtutor.export.document import Block, Document
+from gdtutor.export.pages.layout import column_widths, fitted_blocks
+from gdtutor.export.pages.mathml import is_typeset, mathml
+from gdtutor.export.svg import svg
+from gdtutor.export.text import has_right_to_left, printable
+from gdtutor.export.typesetting import typeset
+
+
+def render(document: Document, progress: Progress) -> bytes:
+    return typeset("page", _content(document, progress), "pdf")[0]
+
+
+def page_pictures(document: Document, ppi: float, progress: Progress) -> list[bytes]:
+    return typeset("page", _content(document, progress), "png", ppi)
+
+
+def _content(document: Document, progress: Progress) -> dict[str, object]:
+    return {
+        "title": printable(document.title),
+        "byline": [_text(part) for part in document.byline],
+        "paper": {"a4": "a4", "letter": "us-letter"}[document.paper],
+        "footer": _("Page {page} of {pages}", page="{page}", pages="{pages}"),
+        "blocks": [_block(block) for block in fitted_blocks(document, progress)],
+    }
+
+
+def _block(block: Block) -> list[object]:
+    match block:
+        case blocks.Heading(text, level):
+            return ["heading", printable(text), level]
+        case blocks.Paragraph(text, quiet):
+            return ["paragraph", printable(text), quiet]
+        case blocks.Equations(lines):
+            return ["equations", [_value(line) for line in lines]]
+        case blocks.Facts(rows):
+            return ["facts", [[printable(label), _value(value)] for label, value in rows]]
+        case blocks.Table(header, rows, words, group, to_fill_in):
+            titles, cells = [*map(_text, header)], [_text(cell) for row in rows for cell in row]
+            return ["table", titles, cells, column_widths(block), words, group, to_fill_in]
+        case blocks.Figures(drawings):
+            return ["figures", [[svg(each), printable(each.caption)] for each in drawings]]
+        case blocks.PageBreak():
+            return ["break"]
+
+
+def _text(text: str) -> str:
+    """With a direction of its own, whatever surrounds it."""
+    return f"\u2068{printable(text)}\u2069" if has_right_to_left(text) else printable(text)
+
+
+def _value(value: str | Equation) -> list[object]:
+    if isinstance(value, str):
+        return ["text", printable(value)]
+    if is_typeset(value):
+        return ["math", _node(mathml(value))]
+    return ["formula", printable(value.text)]
+
+
+def _node(element: Element) -> list[object]:
+    return [element.tag, element.text or "", [*map(_node, element)], element.get("form", "")]

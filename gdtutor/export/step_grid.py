@@ -1,0 +1,53 @@
+"""The step table for people to read, with any hand work and its marks."""
+
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.step_table import StepColumn
+from gdtutor.export.document import Table
+from gdtutor.export.pages.layout import TEXT_WIDTH, natural_widths
+from gdtutor.export.report import Report
+
+MOST_CELLS = 50_000  # about 200 pages
+
+
+def step_grid(report: Report, progress: Progress = unwatched) -> Table:
+    """Where a step is too wide for one line, each parameter gets a line of its own."""
+    table = wide_grid(report, progress)
+    is_too_wide = sum(natural_widths(table)) > TEXT_WIDTH and len(report.table.symbols) > 1
+    return _stacked(report, table) if is_too_wide else table
+
+
+def wide_grid(report: Report, progress: Progress = unwatched) -> Table:
+    report.require_room(MOST_CELLS)
+    rows = [
+        [_cell(report, step, column) for column in report.columns]
+        for steps in report.in_blocks(report.steps, progress)
+        for step in steps.tolist()
+    ]
+    return Table([column.title for column in report.columns], rows)
+
+
+def _cell(report: Report, step: int, column: StepColumn) -> str:
+    if (text := report.written(step, column)) is None:
+        return report.table.shown(step, column)
+    mark = report.marking.by_cell.get((step, column.key)) if report.marking else None
+    return f"{text} {mark.sign}" if mark else text
+
+
+def _stacked(report: Report, wide: Table) -> Table:
+    symbols = report.table.symbols
+    titles = {"before": _("before"), "gradient": _("derivative"), "after": _("after")}
+    places: dict[str, list[int]] = {}
+    for place, column in enumerate(report.columns):
+        title = titles.get(column.role, column.state) if column.symbol else column.title
+        places.setdefault(title, []).append(place)
+    rows = [
+        [cells[each[line]] if line < len(each) else "" for each in places.values()]
+        for cells in wide.rows
+        for line in range(len(symbols))
+    ]
+    header, names_at = list(places), int(report.columns[0].role == "step")
+    header.insert(names_at, _("parameter"))
+    for number, row in enumerate(rows):
+        row.insert(names_at, symbols[number % len(symbols)].text)
+    return Table(header, rows, group=len(symbols))

@@ -1,0 +1,33 @@
+"""A drawing as SVG."""
+
+from html import escape
+
+from gdtutor.export.drawing import HEIGHT, WHITE, WIDTH, Dots, Drawing, Label, Line
+from gdtutor.export.text import printable
+
+
+def svg(drawing: Drawing) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" '
+        'font-family="Inter, Vazirmatn, sans-serif" stroke-linejoin="round" direction="ltr">'
+        f"<title>{escape(printable(drawing.caption))}</title>"
+        f'<rect width="{WIDTH}" height="{HEIGHT}" fill="{WHITE}"/>'
+        f"{''.join(map(_mark, drawing.marks))}</svg>"
+    )
+
+
+def _mark(mark: Line | Dots | Label) -> str:
+    match mark:
+        case Line(points, colour, width, dashed):
+            path = " ".join(f"{x:.2f},{y:.2f}" for x, y in points.tolist())
+            dashes = ' stroke-dasharray="3 2"' if dashed else ""
+            pen = f'fill="none" stroke="{colour}" stroke-width="{width}"{dashes}'
+            return f'<polyline points="{path}" {pen}/>'
+        case Dots(points, colour, radius, hollow):
+            dots = (f'<circle cx="{x:.2f}" cy="{y:.2f}" r="{radius}"/>' for x, y in points.tolist())
+            pen = f'fill="{WHITE if hollow else colour}" stroke="{colour}" stroke-width="0.6"'
+            return f"<g {pen}>{''.join(dots)}</g>"
+        case Label(text, x, y, anchor, size, colour, upright):
+            place = f"translate({x:.2f} {y:.2f})" + ("" if upright else " rotate(-90)")
+            look = f'text-anchor="{anchor}" font-size="{size}" fill="{colour}"'
+            return f'<text transform="{place}" {look}>{escape(printable(text))}</text>'

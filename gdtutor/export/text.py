@@ -1,0 +1,61 @@
+"""Users' text on its way into a file: what no format can hold, and which way it reads."""
+
+import re
+from collections.abc import Iterator
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_LETTERS = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}](?:[{_LETTERS}\u200c\u060c ۰-۹]*[{_LETTERS}۰-۹])?")
+_LEFT_TO_RIGHT = re.compile(f"[−-]?[^\\W{_LETTERS}](?:[^{_LETTERS}]*[^\\W{_LETTERS}])?")
+_OPENING, _CLOSING = "\u2066\u2067\u2068", "\u2069"
+_ISOLATES = re.compile(f"[{_OPENING}{_CLOSING}]")
+_NUMBER = re.compile(r"[+-](?:[0-9.,]+(?:[eE][+-]?[0-9]+)?|inf)")
+
+
+def printable(text: str) -> str:
+    """One line, with a space for each control character."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def without_isolates(text: str) -> str:
+    return _ISOLATES.sub("", text)
+
+
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and bool(_RIGHT_TO_LEFT.search(text))
+
+
+def isolated(name: str) -> str:
+    """Keep a Persian name from dragging its neighbours about in an English sentence."""
+    return f"\u2068{name}{_CLOSING}" if has_right_to_left(name) else name
+
+
+def runs(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
+    """Stretches of one direction, for formats that do not understand Unicode's isolates."""
+    depth = begun = 0
+    for mark in _ISOLATES.finditer(text):
+        if mark[0] != _CLOSING:
+            if not depth:
+                yield from _split(text[begun : mark.start()], right_to_left)
+                begun = mark.start()
+            depth += 1
+        elif depth and not (depth := depth - 1):
+            inner = text[begun + 1 : mark.start()]
+            yield from runs(inner, text[begun] != _OPENING[0] and has_right_to_left(inner))
+            begun = mark.end()
+    yield from _split(text[begun:], right_to_left)
+
+
+def _split(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
+    against = _LEFT_TO_RIGHT if right_to_left else _RIGHT_TO_LEFT
+    parts = re.split(f"({against.pattern})", without_isolates(text))
+    for place, part in enumerate(parts):
+        if part:
+            yield part, right_to_left != bool(place % 2)
+
+
+def inert(cell: str) -> str:
+    """For text that a spreadsheet will read: the apostrophe keeps it from being a formula."""
+    line = printable(cell).strip()
+    is_formula = line.startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(line)
+    return f"'{line}" if is_formula else line
