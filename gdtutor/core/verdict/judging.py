@@ -1,10 +1,12 @@
 """Choose the right kind of evidence for a run. No verdict looks at more than a few hundred rows."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from gdtutor.core.arrays import Floats
 from gdtutor.core.curvature import settled_curvature, stable_reach
 from gdtutor.core.descent import Descent
 from gdtutor.core.formula.evaluate import first_fault
@@ -49,22 +51,27 @@ def _judge_full(descent: Descent, step: int) -> Verdict:
 def _judge_fault(descent: Descent, step: int) -> Verdict | None:
     """The verdict on a row with a value that is not finite, or from which no step can follow."""
     trace, objective = descent.trace, descent.objective
+    is_formula = descent.model.design is None
     w, before = trace.weights[step], trace.weights[max(step - 1, 0)]
     if math.isfinite(trace.costs[step]) and np.isfinite(w).all():
-        if descent.model.design or np.isfinite(objective.gradient(w)).all():
+        if not is_formula or np.isfinite(objective.gradient(w)).all():
             return None
-        if first_fault(lambda: objective.gradient(w)) == "undefined":
+        if _is_undefined(objective.gradient, w):
             return Verdict("undefined", "no-slope")
-    elif step and first_fault(lambda: objective.gradient(before)) == "undefined":
+    elif is_formula and step and _is_undefined(objective.gradient, before):
         return Verdict("undefined", "no-slope")
-    elif descent.model.design is None and np.isfinite(w).all():
-        if first_fault(lambda: objective.cost(w)) == "undefined":
-            return Verdict("undefined")
+    elif is_formula and np.isfinite(w).all() and _is_undefined(objective.cost, w):
+        return Verdict("undefined")
     was_falling = step > 1 and trace.costs[step - 1] < min(trace.costs[step - 2], trace.costs[0], 0)
     is_bottomless = trace.costs[step] == -math.inf or (
         was_falling and math.isnan(trace.costs[step])
     )
     return Verdict("diverging", "no-floor" if step and is_bottomless else "overflow")
+
+
+def _is_undefined(function: Callable[[Floats], Floats | float], w: Floats) -> bool:
+    """Outside the domain, as against merely too large."""
+    return not np.isfinite(function(w)).all() and first_fault(lambda: function(w)) == "undefined"
 
 
 def _judge_rounding(descent: Descent, step: int, unrounded: Verdict) -> Verdict | None:

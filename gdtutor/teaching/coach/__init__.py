@@ -1,0 +1,6 @@
+"""The coach: one true sentence about a run, and the change that would help it."""
+
+from gdtutor.teaching.coach.advice import Advice, Cure
+from gdtutor.teaching.coach.advising import advise
+
+__all__ = ["Advice", "Cure", "advise"]

@@ -1,0 +1,123 @@
+"""The figures behind the coach's sentence."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gdtutor.core.curvature import stable_reach
+from gdtutor.core.descent import Descent
+from gdtutor.core.language import _, left_to_right
+from gdtutor.core.notation import symbols
+from gdtutor.core.numerals import brief
+from gdtutor.core.verdict.nearness import centre
+from gdtutor.core.verdict.quadratic import has_floor
+from gdtutor.teaching.coach.headway import noise_free
+from gdtutor.teaching.coach.overfitting import best_step
+from gdtutor.teaching.coach.rates import rates_at
+from gdtutor.teaching.coach.survey import survey
+from gdtutor.teaching.coach.wording import listed, percent, place, roughly, row_number
+
+
+class Fact(NamedTuple):
+    name: str
+    value: str
+    meaning: str = ""
+
+
+@np.errstate(all="ignore")
+def facts(descent: Descent, step: int) -> list[Fact]:
+    return [*_rates(descent, step), *_cost_split(descent, step), *_data(descent, step)]
+
+
+def _rates(descent: Descent, step: int) -> list[Fact]:
+    if (rates := rates_at(descent, step)) is None:
+        return [Fact(_("Stable limit"), _("none"), why_no_limit(descent))]
+    if rates.is_exact:
+        basis = _("Exact: every α below it converges.")
+    elif descent.model.design:
+        basis = _(
+            "Like the best rate and shrink factor, a local estimate from the curvature at the minimum."
+        )
+    else:
+        basis = _(
+            "Like the best rate and shrink factor, a local estimate from the curvature at this step."
+        )
+    found = [
+        Fact(_("Stable limit"), brief(rates.limit), basis),
+        Fact(
+            _("Best rate"),
+            brief(rates.best),
+            _("Each step would leave {share} of the distance.", share=percent(rates.best_shrink)),
+        ),
+        Fact(
+            _("Shrink factor"),
+            percent(rates.shrink),
+            _(
+                "What each step with α = {rate} leaves of the distance, in the slowest direction.",
+                rate=brief(descent.experiment.rate),
+            ),
+        ),
+    ]
+    if len(descent.parameters) > 1:
+        length = math.sqrt(rates.curvature.thinness)
+        value = _("{times} to 1", times=brief(length, 2) if length < 10 else roughly(length))
+        found.append(Fact(_("Valley"), value, _("The contours' length against their width.")))
+    return found
+
+
+def why_no_limit(descent: Descent) -> str:
+    if stable_reach(descent.experiment) is None:
+        return _("This optimiser resizes its own steps, so no fixed limit holds.")
+    if descent.batches:
+        return _("Each batch has its own curvature, so no fixed limit holds.")
+    if descent.objective.is_quadratic or descent.model.design:
+        return _("This cost has no bowl to settle in.")
+    return _("The cost is not shaped like a bowl here, so there is no local estimate.")
+
+
+def _cost_split(descent: Descent, step: int) -> list[Fact]:
+    model, cost = descent.model, float(descent.trace.costs[step])
+    if model.minimum:
+        floor = model.minimum.cost
+    elif model.objective.is_quadratic and has_floor(model):
+        floor = model.objective.cost(centre(model))
+    else:
+        return []
+    if not math.isfinite(cost - floor):
+        return []
+    found = survey(model)
+    floor = 0.0 if found.is_noise_free else floor
+    if model.design is None:
+        meaning = _("The formula's lowest value.")
+    elif found.is_noise_free:
+        meaning = noise_free()
+    elif found.floor_with_bias is not None:
+        meaning = _(
+            "A bias would bring it down to {cost}.", cost=brief(round(found.floor_with_bias, 12))
+        )
+    else:
+        meaning = _("No steps can remove it: only a different model can.")
+    return [
+        Fact(_("Removable cost"), brief(max(cost - floor, 0)), _("What more steps can remove.")),
+        Fact(_("Irreducible cost"), brief(floor), meaning),
+    ]
+
+
+def _data(descent: Descent, step: int) -> list[Fact]:
+    design, found = descent.model.design, []
+    if descent.model.validation:
+        best = best_step(descent, step)
+        cost = brief(descent.trace.validation_costs[best])
+        meaning = _("The lowest validation cost so far, {cost}, was here.", cost=cost)
+        found.append(Fact(_("Best step"), row_number(descent, best), meaning))
+    if design and design.is_scaled:
+        original = design.in_original_units(descent.trace.weights[step])
+        named = symbols(descent.model, descent.experiment.style.notation)
+        weights = [f"{symbol.text} = {brief(original[symbol.index])}" for symbol in named]
+        meaning = _(
+            "The same model as the scaled {weights}. Compare these with an unscaled normal equation.",
+            weights=place(descent, step),
+        )
+        found.append(Fact(_("In original units"), left_to_right(listed(weights)), meaning))
+    return found

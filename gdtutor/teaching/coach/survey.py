@@ -1,0 +1,147 @@
+"""What is wrong with a problem's data, or could be better. It is found once, not at each step."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdtutor.core.conventions import COSTS
+from gdtutor.core.curvature import Curvature, curvature_at_zero, settled_curvature
+from gdtutor.core.design import Design, Examples
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import DataProblem, Experiment
+from gdtutor.core.formula import tree
+from gdtutor.core.model import Model, build_model
+from gdtutor.core.normal_equation import solve
+from gdtutor.core.regression import LeastSquares
+from gdtutor.core.remembered import Remembered
+from gdtutor.core.verdict.nearness import cost_scale
+
+THIN = 25  # contours five times as long as they are wide
+_WORTH_SCALING = 4  # times rounder
+_GIVES_AWAY = 0.9995  # a squared correlation
+_ROWS_TO_SUSPECT = 8
+_NOISE_FREE = 1e-12  # of the cost of guessing the mean
+_INSTANT_CELLS, _INSTANT_PARAMETERS = 30_000, 60
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled:
+    problem: DataProblem
+    curvature: Curvature
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    dependent: tuple[int, ...] = ()  # parameters whose columns can be made from one another
+    leak: str = ""  # a feature that gives the target away
+    repeats: int = 0  # held-out rows that are also training rows
+    is_noise_free: bool = False
+    scaled: Scaled | None = None  # where scaling would make a thin valley rounder
+    floor_with_bias: float | None = None  # where the bias is off, and would lower the cost
+    longest_row: float = 0.0  # the largest ‖x‖², which bounds any batch's curvature
+
+
+def is_quick_to_survey(model: Model) -> bool:
+    """Whether the coach can speak within a frame."""
+    if model.design is None or survey.is_ready(model):
+        return True
+    cells = model.design.rows_used * len(model.parameters)
+    return cells <= _INSTANT_CELLS and len(model.parameters) <= _INSTANT_PARAMETERS
+
+
+@Remembered
+@np.errstate(all="ignore")
+def survey(model: Model) -> Survey:
+    if (design := model.design) is None:
+        return Survey()
+    X, y = design.training.X, design.training.y
+    settled_curvature(model)  # remembered now, so that no step waits for it
+    floor = cost_scale(model) * _NOISE_FREE
+    return Survey(
+        _dependent(model, design),
+        _leak(design),
+        _repeats(design),
+        bool(model.solution and model.solution.cost <= floor and len(y) > X.shape[1]),
+        _scaled(model, design),
+        _floor_with_bias(model, design),
+        float(np.einsum("ij,ij->i", X, X).max()),
+    )
+
+
+def with_scaling(design: Design) -> DataProblem:
+    """Z-scores. Without a bias, centring would change the model, so it divides by the maximum."""
+    pairs = zip(design.features, design.scales, strict=True)
+    constant = tuple((feature.name, "none") for feature, s in pairs if s.low == s.high)
+    method = "z-score" if design.problem.bias else "max"
+    return replace(design.problem, scaling=method, scaling_overrides=constant)
+
+
+def _dependent(model: Model, design: Design) -> tuple[int, ...]:
+    if model.solution:
+        return model.solution.dependent
+    training = design.training
+    columns = LeastSquares(
+        model.parameters, training.X, training.y, COSTS["mse"], design.problem.l2
+    )
+    columns.reduce()
+    return solve(columns).dependent
+
+
+def _leak(design: Design) -> str:
+    """A feature made from the target; or one among several that all but equals it."""
+    X, y, problem = design.training.X, design.training.y, design.problem
+    for feature in design.features:
+        if problem.target in (feature.source, *tree.names(feature.formula)):
+            return feature.source
+    if len(design.inputs) < 2 or len(y) < _ROWS_TO_SUSPECT:
+        return ""
+    y = (y - y.mean()) / y.std()
+    for j, feature in enumerate(design.features):
+        x = X[:, j] - X[:, j].mean()
+        is_column = isinstance(feature.formula, tree.Name)
+        if is_column and (x @ y / len(y) / x.std()) ** 2 >= _GIVES_AWAY:
+            return feature.source
+    return ""
+
+
+def _repeats(design: Design) -> int:
+    held_out = np.concatenate([_fingerprints(design.validation), _fingerprints(design.test)])
+    if not len(held_out):
+        return 0
+    training = np.sort(_fingerprints(design.training))
+    places = np.minimum(np.searchsorted(training, held_out), len(training) - 1)
+    return int((training[places] == held_out).sum())
+
+
+def _fingerprints(examples: Examples) -> np.typing.NDArray[np.uint64]:
+    """Equal rows get equal numbers, and unequal rows all but never do."""
+    prints = np.zeros(len(examples.y), dtype=np.uint64)
+    for column in (*examples.X.T, examples.y):
+        prints = (prints ^ (column + 0.0).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        prints ^= prints >> np.uint64(29)
+    return prints
+
+
+def _scaled(model: Model, design: Design) -> Scaled | None:
+    now, problem = curvature_at_zero(model), with_scaling(design)
+    if problem == design.problem or not (now and now.is_bowl and now.thinness > THIN):
+        return None
+    with suppress(UserError):
+        after = curvature_at_zero(build_model(Experiment(problem, seed=model.seed)))
+        if after and after.is_bowl and after.thinness * _WORTH_SCALING < now.thinness:
+            return Scaled(problem, after)
+    return None
+
+
+def _floor_with_bias(model: Model, design: Design) -> float | None:
+    if design.problem.bias or model.solution is None:
+        return None
+    with suppress(UserError):
+        solution = build_model(
+            Experiment(replace(design.problem, bias=True), seed=model.seed)
+        ).solution
+        worth_having = 0.8 * model.solution.cost - cost_scale(model) * _NOISE_FREE
+        if solution and solution.cost < worth_having:
+            return solution.cost
+    return None
