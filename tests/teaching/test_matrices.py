@@ -220,9 +220,9 @@ def test_the_bench_answers_exactly_when_the_shapes_fit(key, m, n, p, q):
 
 
 def test_shapes_that_do_not_fit_are_explained_with_a_cure():
-    reason = bench.calculate("product", "1 2 3; 4 5 6", "1 2 3")[0].text
+    reason, cure, _shapes = (p.text for p in bench.calculate("product", "1 2 3; 4 5 6", "1 2 3"))
     assert "A is 2 × 3 and B is 1 × 3" in reason and "3 and 1" in reason
-    assert reason.endswith("ABᵀ would fit.")
+    assert cure == "ABᵀ would fit."
 
 
 @pytest.mark.parametrize(
@@ -257,6 +257,7 @@ def test_the_races_verdict_follows_the_clock():
     assert (slow.time, quick.time) == ("3 ms", "20 µs")
     assert "150 times as fast" in race.Race(10, slow, quick).verdict
     assert "the loop won" in race.Race(10, quick, slow).verdict
+    assert "Race again" in race.Race(100_000, quick, slow).verdict
 
 
 def test_a_race_can_be_cancelled():

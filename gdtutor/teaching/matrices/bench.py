@@ -77,8 +77,9 @@ def calculate(key: str, a_text: str, b_text: str) -> list[Statement | Line]:
     name = "Aᵀ" if key == "transpose" else f"A {sign} B" if sign else "AB"
     given: tuple[Matrix | str, ...] = (A, sign, B) if sign else (A, B)
     if reason := _misfit(key, A, B):
+        cures = [_("{formula} would fit.", formula=cure) for cure in _cures(key, A, B)[:1]]
         shapes = Statement(title, name, given, lambda m, i, j: _read_given((A, B)[m], i, j))
-        return [sentence(reason), shapes]
+        return [*map(sentence, [reason, *cures]), shapes]
     C = _matrix(name, operation.calculate(A.values, B.values))
     terms = (A, "→", C) if key == "transpose" else (*given, "=", C)
 
@@ -116,45 +117,46 @@ def _read_result(key: str, A: Matrix, B: Matrix, C: Matrix, i: int, j: int) -> R
 
 
 def _misfit(key: str, A: Matrix, B: Matrix) -> str:
-    """Why the shapes do not fit, and what would."""
+    """Why the shapes do not fit, or "" if they do."""
     a, b = A.values.shape, B.values.shape
-    shapes = {"a": A.shape, "b": B.shape}
-    if key == "product":
-        if a[1] == b[0]:
-            return ""
-        reason = _(
+    if key == "product" and a[1] != b[0]:
+        return _(
             "A is {a} and B is {b}, so they do not fit. Each row of A is paired with a column of "
             "B, so the inner sizes must be equal. Here they are {columns} and {rows}.",
+            a=A.shape,
+            b=B.shape,
             columns=a[1],
             rows=b[0],
-            **shapes,
         )
-        cures = {"ABᵀ": a[1] == b[1], "AᵀB": a[0] == b[0], "BA": b[1] == a[0]}
-        fitting = [product for product, fits in cures.items() if fits]
-        return _with_cure(reason, fitting[0] if fitting else "")
-    if key == "dot":
-        if min(a) > 1 or min(b) > 1:
-            return _(
-                "A dot product needs two vectors, each one row or one column, but A is {a} and "
-                "B is {b}. For matrices, choose the matrix product.",
-                **shapes,
-            )
-        reason = _(
+    if key == "dot" and max(min(a), min(b)) > 1:
+        return _(
+            "A dot product needs two vectors, each one row or one column, but A is {a} and "
+            "B is {b}. For matrices, choose the matrix product.",
+            a=A.shape,
+            b=B.shape,
+        )
+    if key == "dot" and max(a) != max(b):
+        return _(
             "A dot product pairs the entries, so the vectors must be equally long. "
             "A has {a} and B has {b}.",
             a=max(a),
             b=max(b),
         )
-        return "" if max(a) == max(b) else reason
-    if a == b:
-        return ""
-    reason = _(
-        "A is {a} and B is {b}, so they do not fit. This works entry by entry, so both need "
-        "the same shape.",
-        **shapes,
-    )
-    return _with_cure(reason, f"A {OPERATIONS[key].sign} Bᵀ" if a == b[::-1] else "")
+    if key not in ("product", "dot") and a != b:
+        return _(
+            "A is {a} and B is {b}, so they do not fit. This works entry by entry, so both need "
+            "the same shape.",
+            a=A.shape,
+            b=B.shape,
+        )
+    return ""
 
 
-def _with_cure(reason: str, cure: str) -> str:
-    return f"{reason} {_('{formula} would fit.', formula=cure)}" if cure else reason
+def _cures(key: str, A: Matrix, B: Matrix) -> list[str]:
+    """Near relations of the operation, for which these shapes do fit."""
+    a, b = A.values.shape, B.values.shape
+    if key == "product":
+        fits = {"ABᵀ": a[1] == b[1], "AᵀB": a[0] == b[0], "BA": b[1] == a[0]}
+    else:
+        fits = {f"A {OPERATIONS[key].sign} Bᵀ": key != "dot" and a == b[::-1]}
+    return [formula for formula, holds in fits.items() if holds]

@@ -30,9 +30,9 @@ class Parameters:
         return Matrix(name, values[self.places, None], self.axis, role=role)
 
     def from_table(self, name: str, values: Floats, role: Role) -> Matrix:
-        """A vector of the table's cells, written as the table writes them."""
-        shown, result = values[self.places, None], self.step.figures.result
-        return Matrix(name, shown, self.axis, role=role, write=lambda value: result(value).text)
+        """A vector of the table's cells, with the table's decimals and a small value's digits."""
+        shown, operand = values[self.places, None], self.step.figures.operand
+        return Matrix(name, shown, self.axis, role=role, write=lambda value: operand(value).text)
 
 
 class DesignMatrix:

@@ -173,5 +173,5 @@ def _read_cell(step: Step, role: str, place: int) -> Reading:
     column = next(column for column in step.table.columns if column.key == key)
     lines = cell_working(step.table, step.number, column).lines
     first = next(at for at, line in enumerate(lines) if line.cell == key)
-    is_finite = np.isfinite(step.table.numbers(column, step.number))
-    return Reading(lines[first : first + 1] if is_finite else lines[first:])
+    is_plain = role != "before" and np.isfinite(step.table.numbers(column, step.number))
+    return Reading(lines[first : first + 1] if is_plain else lines[first:])

@@ -14,7 +14,7 @@ from gdtutor.core.formula.parser import parse
 from gdtutor.core.formula.printing import Binding, TextPrinter, as_text
 from gdtutor.core.formula.tree import Expression
 from gdtutor.core.language import _
-from gdtutor.core.numerals import SUPERSCRIPTS, brief, localised, plain
+from gdtutor.core.numerals import SUPERSCRIPTS, brief, localised
 from gdtutor.teaching.working.figures import Figures, Written, as_fraction, compact, in_full, same
 from gdtutor.teaching.working.lines import EQUALS, ROUGHLY, Line, Role, Span, sentence
 
@@ -39,9 +39,6 @@ class _GapPrinter(TextPrinter):
         if isinstance(node, tree.Name):
             return f"{_GAP}{needs.value}{node.name}{_GAP}"
         return super().write(node, needs)
-
-    def number(self, value: float) -> str:
-        return localised(plain(value))
 
     def product(self, left: Expression, right: Expression) -> str:
         needs = Binding.POWER if isinstance(left, tree.Quotient) else Binding.PRODUCT
@@ -72,9 +69,9 @@ class Rule:
                 before, text = before[:-1], text.translate(SUPERSCRIPTS)
             elif needs > _binding(text):
                 before, after = before + "(", ")" + after
-            spans += [Span(before), Span(text, operands[name].role)]
+            spans += [Span(localised(before)), Span(text, operands[name].role)]
             before = after
-        return [span for span in (*spans, Span(before)) if span.text]
+        return [span for span in (*spans, Span(localised(before))) if span.text]
 
 
 def _binding(number: str) -> Binding:
@@ -138,7 +135,8 @@ def comes_to(value: float, text: str = "") -> list[Span]:
 
 def _exactly(value: float, figures: Figures) -> Written | None:
     written = figures.operand(value, extra=2)
-    return written if same(written.value, value) else as_fraction(value)
+    is_short = same(written.value, value) and same(float(f"{value:.10g}"), value)
+    return written if is_short else as_fraction(value)
 
 
 def _numbers(
@@ -156,7 +154,7 @@ def _numbers(
         numbers |= {name: figures.operand(v, extra) for name, v in others.items()}
         if not math.isfinite(value) or abs(rule.value(numbers) - value) <= figures.tolerance(value):
             break
-    return numbers, False
+    return numbers, value == rule.value(numbers) == 0
 
 
 def fault(rule: Rule | None, operands: Operands, value: float, figures: Figures) -> list[Line]:

@@ -126,8 +126,8 @@ def paper_note(row: Step) -> tuple[Line, ...]:
     if not row.figures.on_paper:
         return ()
     text = ngettext(
-        "Paper rounding: each table cell is rounded to {count} decimal and carried on.",
-        "Paper rounding: each table cell is rounded to {count} decimals and carried on.",
+        "Paper rounding: cells are rounded to {count} decimal and carried on.",
+        "Paper rounding: cells are rounded to {count} decimals and carried on.",
         row.figures.decimals or 0,
     )
     return (sentence(text),)

@@ -13,7 +13,7 @@ from gdtutor.core.regression import LeastSquares, LogLoss, Regression
 from gdtutor.teaching.working.step import Step
 
 _ALL_SHOWN, _FIRST_SHOWN = 8, 5
-_ADDED_DIRECTLY = 30_000  # multiplications
+_ADDED_DIRECTLY = 1_000  # rows
 
 
 class Pass:
@@ -25,7 +25,7 @@ class Pass:
     ) -> None:
         self.objective, self.w, self.batch = objective, w, batch
         self.count = len(examples.y) if batch is None else len(batch)
-        self._is_small = self.count * (len(w) + 10) <= _ADDED_DIRECTLY
+        self._is_small = self.count <= _ADDED_DIRECTLY
         shown = self.count if self.count <= _ALL_SHOWN else _FIRST_SHOWN
         if batch is None:
             first = np.arange(shown)

@@ -53,7 +53,7 @@ def prediction_working(table: StepTable, step: int) -> Working:
         lines.append(sentence(meaning))
     if not math.isfinite(value):
         lines.append(overflow())
-    return Working(_("{step}: prediction for the new example", step=row.name), tuple(lines))
+    return Working(_("{step}: prediction", step=row.name), tuple(lines))
 
 
 def example_at(design: Design, row: int) -> dict[str, Floats]:

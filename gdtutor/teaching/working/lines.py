@@ -1,6 +1,6 @@
 """What a piece of working is made of. It is plain data, for the window and for documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 # A "relation" is an =, ≈ or ← with its spaces: the best place to break a long line.
@@ -41,6 +41,11 @@ class Grid:
     rows: tuple[tuple[str, ...], ...]
     examples: tuple[int, ...] = ()  # the leading rows' positions in the dataset
     has_total: bool = False  # whether the last row is one
+    optional: int = 0  # how many columns after the first may go, where room is short
+
+    def narrowed(self) -> "Grid":
+        headers, *rows = ((row[0], *row[1 + self.optional :]) for row in (self.headers, *self.rows))
+        return replace(self, headers=headers, rows=tuple(rows), optional=0)
 
     @property
     def text(self) -> str:

@@ -62,7 +62,8 @@ def derivatives(step: Step, symbols: Sequence[Symbol]) -> Working:
         lines.append(sentence(_("The inputs are shown after scaling.")))
     if not all(math.isfinite(step.gradient[symbol.index]) for symbol in symbols):
         lines.append(overflow())
-    return Working(derivative_title(symbols), tuple(lines), _grid(examples, columns), grid_at=1)
+    grid = _grid(examples, columns, optional=len(inputs) + step.is_logistic if inputs[1:] else 0)
+    return Working(derivative_title(symbols), tuple(lines), grid, grid_at=1)
 
 
 @np.errstate(all="ignore")
@@ -197,7 +198,7 @@ def _predictions(step: Step, examples: Pass) -> list[_Column]:
     return [("ŷ", examples.predictions, None), ("y", examples.y, None)]
 
 
-def _grid(examples: Pass, columns: Sequence[_Column]) -> Grid:
+def _grid(examples: Pass, columns: Sequence[_Column], optional: int = 0) -> Grid:
     positions = examples.rows.tolist()
     numbers = [localised(str(position + 1)) for position in positions]
     cells = [map(compact, values.tolist()) for _header, values, _total in columns]
@@ -208,7 +209,7 @@ def _grid(examples: Pass, columns: Sequence[_Column]) -> Grid:
     if any(totals):
         rows.append(("Σ", *totals))
     headers = (_("row"), *(header for header, _values, _total in columns))
-    return Grid(headers, tuple(rows), tuple(positions), has_total=any(totals))
+    return Grid(headers, tuple(rows), tuple(positions), any(totals), optional)
 
 
 def _first_rows_note(examples: Pass) -> Line:

@@ -41,7 +41,9 @@ class ModelDiagram(View):
         step = Step(self.session.table, self.session.cursor)
         self.arrows = _arrows(step) if step.model.design else []
         self._nodes = ["Σ", "σ"] if step.is_logistic else ["Σ"]
-        self.setFixedHeight(max(len(self.arrows), 2) * self._pitch + 4 if self.arrows else 0)
+        self.setFixedHeight(
+            max(len(self.arrows), 2) * self._pitch + theme.px(10) if self.arrows else 0
+        )
         weights = ", ".join(arrow.weight for arrow in self.arrows if arrow)
         text = _(
             "Each input is multiplied by its weight, and they are added: {list}.", list=weights
@@ -63,12 +65,12 @@ class ModelDiagram(View):
         left = max((self.width() - fixed - hop * (len(self._nodes) + 1)) / 2, 0)
         inputs = left + names + 2 * gap + radius
         bend = inputs + radius + labels
-        total = QPointF(bend + hop + radius, self.height() / 2)
+        total = QPointF(bend + hop + radius, self.height() / 2 + theme.px(3))
         text = Drawing()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, arrow in enumerate(self.arrows):
-                y = total.y() + (place - (len(self.arrows) - 1) / 2) * self._pitch + 2
+                y = total.y() + (place - (len(self.arrows) - 1) / 2) * self._pitch
                 if arrow is None:
                     _centred(text, QPointF(inputs, y), "⋮", inks.maths, inks.colours.muted)
                     continue

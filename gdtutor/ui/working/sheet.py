@@ -46,6 +46,7 @@ class Sheet(QAbstractScrollArea):
         self.setObjectName(name)
         self.setAccessibleName(title)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
         self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setMouseTracking(True)
@@ -156,10 +157,13 @@ class Sheet(QAbstractScrollArea):
         if event.button() == Qt.MouseButton.LeftButton:
             self._pick(self._key_at(event.position()))
 
-    def event(self, event: QEvent) -> bool:
+    def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._point_at(None)
-        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+        return super().viewportEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             is_arrow = event.key() in _ARROWS and self.drawing.spots and not event.modifiers()
             if is_arrow or event.matches(QKeySequence.StandardKey.Copy):
                 event.accept()

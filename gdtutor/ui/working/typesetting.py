@@ -75,8 +75,12 @@ class Typesetter:
         sizes = [list(map(face.width, row)) for face, row in zip(faces, rows, strict=True)]
         widths = [max(column) for column in zip(*sizes, strict=True)]
         # Spare room goes to the narrow columns, so that they keep still from step to step.
-        gap, even = theme.px(10), min(self.width / len(widths), theme.px(66))
+        gap, even = theme.px(9), min(self.width / len(widths), theme.px(66))
         spare = self.width - sum(widths) - gap * len(widths)
+        if spare < 0 and grid.optional:
+            self._grid(grid.narrowed())
+            return
+        gap = max(gap + min(spare, 0) / len(widths), theme.px(5))
         wanted = [0.0] + [max(even - gap - width, 0) for width in widths[1:]]
         share = min(max(spare, 0) / (sum(wanted) or 1), 1)
         ends, x = [], -gap / 2
