@@ -55,17 +55,20 @@ class Axes:
             x = float(_LEFT + _SIZE[0] * self._unit(np.array([value, 0]))[0])
             marks += [Line(np.array([[x, _TOP], [x, _BOTTOM]]), FAINT, 0.4)]
             marks += [Label(text, x, _BOTTOM + 9, size=6.5)]
+        longest = 0
         for value, text in _ticks(self._low[1], self._high[1], powers):
             y = float(_BOTTOM + _SIZE[1] * self._unit(np.array([0, value]))[1])
             label = "10" + f"{value + 0:.0f}".translate(SUPERSCRIPTS) if powers else text
             marks += [Line(np.array([[_LEFT, y], [_RIGHT, y]]), FAINT, 0.4)]
             marks += [Label(label, _LEFT - 3, y + 2.2, "end", 6.5)]
+            longest = max(longest, len(label))
         frame = _CORNER + _SIZE * np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], dtype=float)
+        beside_ticks = max(7, _LEFT - 10 - 4 * longest)
         x_title, y_title = (_shortened(title, _LONGEST_TITLE) for title in self._titles)
         marks += [
             Line(frame, RULE, 0.5),
             Label(x_title, (_LEFT + _RIGHT) / 2, HEIGHT - 5, size=7.5, colour=INK),
-            Label(y_title, 9, (_TOP + _BOTTOM) / 2, size=7.5, colour=INK, upright=False),
+            Label(y_title, beside_ticks, (_TOP + _BOTTOM) / 2, size=7.5, colour=INK, upright=False),
         ]
         return Drawing(caption, marks + self._marks)
 

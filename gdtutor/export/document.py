@@ -36,11 +36,12 @@ class Facts:
 
 @dataclass(frozen=True)
 class Table:
-    """One that is too wide for the page is continued below, with its first column repeated."""
+    """One that is too wide for the page is continued below, with its first columns repeated."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     words: tuple[int, ...] = ()  # columns of words, which may wrap; the others hold numbers
+    labels: int = 1  # how many columns name the row
     group: int = 1  # this many rows belong together, as one step's parameters do
     to_fill_in: bool = False  # tall, ruled cells to write in
 

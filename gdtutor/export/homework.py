@@ -59,6 +59,8 @@ def homework(report: Report, has_plots: bool = True, progress: Progress = unwatc
         blocks += [Heading(_("Result")), Facts(list(result_facts(report)))]
     if plots := [plot for plot in plots_of(report.model) if has_plots and plot in choices.plots]:
         blocks += [Heading(_("Plots")), Figures([draw(report, plot, progress) for plot in plots])]
+        if report.hand_steps:
+            blocks.append(Paragraph(_("The plots show the tutor's numbers."), quiet=True))
     if worked:
         blocks += [Heading(_("Working")), *working_blocks(report, worked, progress)]
     if report.model.design:

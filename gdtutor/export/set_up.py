@@ -20,7 +20,7 @@ from gdtutor.core.numerals import brief, localised, plain, shown
 from gdtutor.core.scaling import METHODS
 from gdtutor.core.verdict import STATUSES, judge
 from gdtutor.export.report import Report
-from gdtutor.export.text import isolated
+from gdtutor.export.text import in_order, isolated
 
 Fact = tuple[str, str | Equation]
 
@@ -70,7 +70,7 @@ def rounding_note(report: Report) -> str:
 
 
 def as_text(value: str | Equation) -> str:
-    return value if isinstance(value, str) else left_to_right(value.text)
+    return value if isinstance(value, str) else left_to_right(in_order(value.text))
 
 
 def _exact(value: float) -> str:
@@ -82,7 +82,7 @@ def _assignments(report: Report, weights: Floats, decimals: int | None = None) -
     pairs = (
         f"{s.text}\u00a0=\u00a0{shown(weights[s.index], decimals)}" for s in report.table.symbols
     )
-    return left_to_right(",  ".join(pairs))
+    return left_to_right(in_order(",  ".join(pairs)))
 
 
 def _data(design: Design, report: Report) -> Iterator[Fact]:
@@ -123,7 +123,7 @@ def _features(design: Design) -> Iterator[Fact]:
         if scale.method != "none":
             values = scale.statistics.items()
             name = _(
-                "{name}. {method}, with {statistics}",
+                "{name}  ·  {method}, with {statistics}",
                 name=name,
                 method=_(METHODS[scale.method].label),
                 statistics=left_to_right(

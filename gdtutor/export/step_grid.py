@@ -50,4 +50,4 @@ def _stacked(report: Report, wide: Table) -> Table:
     header.insert(names_at, _("parameter"))
     for number, row in enumerate(rows):
         row.insert(names_at, symbols[number % len(symbols)].text)
-    return Table(header, rows, group=len(symbols))
+    return Table(header, rows, labels=names_at + 1, group=len(symbols))

@@ -30,6 +30,11 @@ def isolated(name: str) -> str:
     return f"\u2068{name}{_CLOSING}" if has_right_to_left(name) else name
 
 
+def in_order(formula: str) -> str:
+    """Keep a formula left to right, even where its variables have Persian names."""
+    return _RIGHT_TO_LEFT.sub(lambda name: isolated(name[0]), formula)
+
+
 def runs(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
     """Stretches of one direction, for formats that do not understand Unicode's isolates."""
     depth = begun = 0

@@ -14,7 +14,7 @@ from gdtutor.export.document import Block, Document, Table
 from gdtutor.export.pages.layout import fitted_blocks
 from gdtutor.export.pages.mathml import is_typeset, mathml
 from gdtutor.export.svg import svg
-from gdtutor.export.text import has_right_to_left, printable
+from gdtutor.export.text import has_right_to_left, in_order, printable
 
 
 def render(document: Document, progress: Progress) -> bytes:
@@ -91,7 +91,7 @@ def _value(value: str | Equation) -> str:
         return _text(value)
     if is_typeset(value):
         return tostring(mathml(value), encoding="unicode", short_empty_elements=False)
-    return f'<span dir="ltr">{_text(value.text)}</span>'
+    return f'<span dir="ltr">{_text(in_order(value.text))}</span>'
 
 
 def _font_face(style: str, weight: int) -> str:

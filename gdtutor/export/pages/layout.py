@@ -1,6 +1,6 @@
 """Fit tables to the width of a page, so that no column is ever cut off."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from gdtutor.core.progress import Progress
@@ -11,7 +11,7 @@ TEXT_WIDTH = 480  # points, between the margins of A4; Letter is a little wider
 _CHARACTER, _PADDING = 5.3, 10
 _LONGEST_UNWRAPPED = 24
 _ROOM_TO_WRITE = 10
-_WIDEST_STRETCH = 1.9
+_WIDEST_STRETCH = 2.4
 
 
 def natural_widths(table: Table) -> list[float]:
@@ -39,17 +39,17 @@ def fitted_blocks(document: Document, progress: Progress) -> Iterator[Block]:
     for done, block in enumerate(document.blocks):
         progress(done / len(document.blocks))
         if isinstance(block, Table):
-            yield from (_only(block, band) for band in _bands(natural_widths(block)))
+            yield from (_only(block, band) for band in _bands(block))
         else:
             yield block
 
 
-def _bands(widths: Sequence[float]) -> Iterator[list[int]]:
-    band = [0]
-    for column in range(1, len(widths)):
+def _bands(table: Table) -> Iterator[list[int]]:
+    widths, band = natural_widths(table), list(range(table.labels))
+    for column in range(table.labels, len(widths)):
         if sum(widths[c] for c in band) + widths[column] > TEXT_WIDTH:
             yield band
-            band = [0]
+            band = band[: table.labels]
         band.append(column)
     yield band
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from gdtutor.core.language import left_to_right
 from gdtutor.core.notation import Equation
 from gdtutor.core.progress import Progress
 from gdtutor.export import document as blocks
 from gdtutor.export.document import Block, Document, Table
 from gdtutor.export.pages.layout import fitted_blocks
 from gdtutor.export.pages.mathml import is_typeset
-from gdtutor.export.text import has_right_to_left, printable
+from gdtutor.export.text import has_right_to_left, in_order, printable
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#]|(?<=\w):(?=//)|(?<=www)\.|@")
 _BEGINS_A_LIST = re.compile(r"^(\d*)([-+=.)])")
@@ -17,13 +18,13 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def render(document: Document, progress: Progress) -> bytes:
-    parts = [f"# {_text(document.title)}", _line(" · ".join(document.byline))]
+    parts = [f"# {escaped(document.title)}", _line(" · ".join(document.byline))]
     parts += map(_block, fitted_blocks(document, progress))
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
 
 
 def table_text(table: Table) -> str:
-    rows = [[_text(cell) for cell in row] for row in (table.header, *table.rows)]
+    rows = [[escaped(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(4, *map(len, column)) for column in zip(*rows, strict=True)]
 
     def line(cells: Sequence[str]) -> str:
@@ -42,14 +43,14 @@ def table_text(table: Table) -> str:
 def _block(block: Block) -> str:
     match block:
         case blocks.Heading(text, level):
-            return f"#{'#' * level} {_text(text)}"
+            return f"#{'#' * level} {escaped(text)}"
         case blocks.Paragraph(text, _quiet):
             return _line(text)
         case blocks.Equations(lines):
             return "\n\n".join(map(_value, lines))
         case blocks.Facts(rows):
             return "\n".join(
-                (f"- **{_text(label).strip()}:** " if label.strip() else "  - ") + _value(value)
+                (f"- **{escaped(label).strip()}:** " if label.strip() else "  - ") + _value(value)
                 for label, value in rows
             )
         case blocks.Table():
@@ -60,21 +61,21 @@ def _block(block: Block) -> str:
             return "---"
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     escaped = _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
     # Both sites look for mathematics after a backslash has been taken away.
     return escaped.replace("$", "<span>\\$</span>")
 
 
 def _line(text: str) -> str:
-    return _BEGINS_A_LIST.sub(r"\1\\\2", _text(text).strip())
+    return _BEGINS_A_LIST.sub(r"\1\\\2", escaped(text).strip())
 
 
 def _value(value: str | Equation) -> str:
     if isinstance(value, str):
         return _line(value)
     if not is_typeset(value) or has_right_to_left(value.text) or r"\_" in value.latex:
-        return _line(value.text)
+        return _line(left_to_right(in_order(value.text)))
     # GitHub reads Markdown inside a formula first: it eats \, and may take }_ for emphasis.
     latex = re.sub(r"\\[,;! ]", " ", value.latex).replace("}_", "} _ ")
     return f"${latex.strip()}$"

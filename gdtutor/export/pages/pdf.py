@@ -10,7 +10,7 @@ from gdtutor.export.document import Block, Document
 from gdtutor.export.pages.layout import column_widths, fitted_blocks
 from gdtutor.export.pages.mathml import is_typeset, mathml
 from gdtutor.export.svg import svg
-from gdtutor.export.text import has_right_to_left, printable
+from gdtutor.export.text import has_right_to_left, in_order, printable
 from gdtutor.export.typesetting import typeset
 
 
@@ -42,7 +42,7 @@ def _block(block: Block) -> list[object]:
             return ["equations", [_value(line) for line in lines]]
         case blocks.Facts(rows):
             return ["facts", [[printable(label), _value(value)] for label, value in rows]]
-        case blocks.Table(header, rows, words, group, to_fill_in):
+        case blocks.Table(header, rows, words, group=group, to_fill_in=to_fill_in):
             titles, cells = [*map(_text, header)], [_text(cell) for row in rows for cell in row]
             return ["table", titles, cells, column_widths(block), words, group, to_fill_in]
         case blocks.Figures(drawings):
@@ -61,7 +61,7 @@ def _value(value: str | Equation) -> list[object]:
         return ["text", printable(value)]
     if is_typeset(value):
         return ["math", _node(mathml(value))]
-    return ["formula", printable(value.text)]
+    return ["formula", in_order(printable(value.text))]
 
 
 def _node(element: Element) -> list[object]:

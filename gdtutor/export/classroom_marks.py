@@ -1,0 +1,123 @@
+"""What marking a class writes: the gradebook, a summary, and feedback for each student."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.export.choices import Choices
+from gdtutor.export.classroom_cells import Cell, write_workbook
+from gdtutor.export.classroom_sheets import name_of, problem_blocks
+from gdtutor.export.document import Block, Document, Facts, Heading, Paragraph, Table
+from gdtutor.export.pages import write_document
+from gdtutor.export.report import Report
+from gdtutor.export.set_up import rounding_note
+from gdtutor.export.step_grid import step_grid
+from gdtutor.teaching.classroom.grading import OUTCOMES, Grades, Result
+from gdtutor.teaching.classroom.record import make_folder
+from gdtutor.teaching.classroom.returns import GRADEBOOK
+from gdtutor.teaching.marking.check import Check
+from gdtutor.teaching.marking.kinds import KINDS, label_of
+from gdtutor.teaching.marking.marks import MEANINGS, SIGNS
+
+_ROWS_IN_FEEDBACK, _SLIPS_IN_FEEDBACK = 30, 20
+
+
+def marks_folder(returned: Path, chosen: Path | None) -> Path:
+    """Feedback beside the returned files would be taken for work the next time."""
+    if chosen and chosen.resolve() == returned.resolve():
+        raise UserError(_("The marks need a folder of their own."), "folder")
+    return chosen or returned / "marks"
+
+
+def write_marks(
+    grades: Grades, folder: Path, pages: str = "html", progress: Progress = unwatched
+) -> None:
+    feedback = make_folder(folder / "feedback")
+    slips = [[_("Slip"), _("Students"), _("What to say")], *_slip_rows(grades)]
+    troubles = [[_("Student or file"), _("Note")], *map(list, grades.troubles)]
+    write_workbook(
+        folder / GRADEBOOK,
+        {_("Marks"): gradebook(grades), _("Commonest slips"): slips, _("To look at"): troubles},
+    )
+    write_document(Document(grades.title, list(_summary(grades))), folder / f"summary.{pages}")
+    for done, result in enumerate(grades.results):
+        progress(done / len(grades.results))
+        document = Document(grades.title, list(_feedback(result)), [name_of(result.assignment)])
+        write_document(document, feedback / f"{result.assignment.stem}.{pages}")
+
+
+def gradebook(grades: Grades) -> list[list[Cell]]:
+    """A student whose work was not marked has no score, which is not the same as 0."""
+    titles = [_("Sheet"), _("Name"), _("ID"), _("Outcome"), _("Points"), _("Out of")]
+    rows: list[list[Cell]] = [[*titles, _("Per cent"), _("Slips"), _("File")]]
+    for result in grades.results:
+        student, is_marked = result.assignment.student, result.outcome == "marked"
+        rows.append(
+            [
+                result.assignment.number,
+                student.name,
+                student.id,
+                _(OUTCOMES[result.outcome]),
+                result.earned if is_marked else "",
+                result.possible,
+                round(100 * result.earned / result.possible) if is_marked else "",
+                "; ".join(map(label_of, result.slips)),
+                result.file,
+            ]
+        )
+    return rows
+
+
+def _slip_rows(grades: Grades) -> list[list[Cell]]:
+    return [
+        [label_of(kinds), count, " ".join(_(KINDS[kind].hint) for kind in kinds)]
+        for kinds, count in grades.commonest_slips
+    ]
+
+
+def _summary(grades: Grades) -> Iterator[Block]:
+    yield Paragraph(grades.summary)
+    if slips := [list(map(str, row)) for row in _slip_rows(grades)]:
+        yield Heading(_("Commonest slips"))
+        yield Table([_("Slip"), _("Students"), _("What to say")], slips, words=(0, 2))
+    if grades.troubles:
+        yield Heading(_("To look at"))
+        yield Table([_("Student or file"), _("Note")], grades.troubles, words=(0, 1))
+
+
+def _feedback(result: Result) -> Iterator[Block]:
+    if not (check := result.check):
+        # No answers here: the student may still hand in.
+        yield Paragraph(_("No table of yours could be marked."))
+        yield from (Paragraph(note, quiet=True) for note in result.notes)
+        return
+    yield Paragraph(_("Points: {earned} of {all}.", earned=result.earned, all=result.possible))
+    yield Paragraph(check.verdict)
+    if any(mark.status == "idle" for mark in check.marking.marks):
+        yield Paragraph(_("A row in which the weights stand still earns no points."))
+    yield Heading(_("Your table"))
+    yield _marked_table(check)
+    used = {mark.status for mark in check.marking.marks}
+    yield Facts([(sign, _(MEANINGS[status])) for status, sign in SIGNS.items() if status in used])
+    yield from (Paragraph(note, quiet=True) for note in check.notes)
+    if mistakes := check.marking.mistakes[:_SLIPS_IN_FEEDBACK]:
+        yield Heading(_("Slips"))
+        yield Facts([(check.where(mistake.first), mistake.message) for mistake in mistakes])
+    report = Report(Descent(result.assignment.experiment).run(), Choices())
+    yield Heading(_("The problem and its answer"))
+    yield from problem_blocks(report)
+    yield step_grid(report)
+    yield Paragraph(rounding_note(report), quiet=True)
+
+
+def _marked_table(check: Check) -> Table:
+    signs = {place: mark.sign for place, mark in check.marks_by_place.items()}
+    shown = [place for place, key in enumerate(check.keys) if key]
+    rows = [
+        [f"{cells[place][:40]} {signs.get((row, place), '')}".strip() for place in shown]
+        for row, cells in enumerate(check.sheet.rows[:_ROWS_IN_FEEDBACK])
+    ]
+    return Table([check.heading(place) for place in shown], rows)
