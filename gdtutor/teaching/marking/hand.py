@@ -1,24 +1,57 @@
 """The work that a learner does by hand, which lives in `Experiment.hand`."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from copy import copy, deepcopy
+from dataclasses import dataclass, replace
 
 from gdtutor.core.descent import Descent
-from gdtutor.core.numerals import brief
+from gdtutor.core.experiment import HandCell
+from gdtutor.core.numerals import plain
+from gdtutor.core.progress import Progress, unwatched
 from gdtutor.teaching.marking.marker import Marker
 from gdtutor.teaching.marking.marks import Mark, Marking
 from gdtutor.teaching.marking.written import as_number
 
+Texts = dict[tuple[int, str], str]
+
+
+@dataclass(frozen=True)
+class MarkedHand:
+    marker: Marker
+    marking: Marking
+
 
 def mark_hand(descent: Descent) -> Marking:
-    """The marks of the experiment's hand work. The descent itself is taken no further."""
+    """The marks of the experiment's hand work."""
+    return judge_hand(descent).marking
+
+
+def judge_hand(descent: Descent, open_step: int = 0, progress: Progress = unwatched) -> MarkedHand:
+    """The marker also goes through `open_step`, so that it can help with an empty cell there."""
     experiment = descent.experiment
-    truth = Descent(experiment, descent.model)
-    marker = Marker(truth, experiment.hand, experiment.style.cost_before)
-    return marking_of(mark for row in marker.marks() for mark in row)
+    written = {(step, column): text for step, column, text in experiment.hand}
+    steps = {step for step, _column in written}
+    # After a row that the tutor took, the learner goes on from the digits on the screen.
+    given = {
+        (step, f"before:{name}"): carried_down(descent, written, step, name)
+        for step in steps | {open_step}
+        for name in descent.parameters
+        if step > 0 and (step - 1 not in steps or step not in steps)
+    }
+    cells = [HandCell(*cell, text) for cell, text in (given | written).items()]
+    marker = Marker(private_copy(descent), cells, experiment.style.cost_before, progress)
+    marks = (mark for row in marker.marks() for mark in row if (mark.step, mark.column) in written)
+    return MarkedHand(marker, marking_of(marks))
 
 
-def hand_texts(descent: Descent) -> dict[tuple[int, str], str]:
+def private_copy(descent: Descent) -> Descent:
+    """The marker may take this one further, and give nothing away."""
+    twin = copy(descent)
+    twin.trace = deepcopy(descent.trace)
+    return twin
+
+
+def hand_texts(descent: Descent) -> Texts:
     """The cells by (step, column key), with each row's "before" taken from the row above."""
     texts = {(step, column): text for step, column, text in descent.experiment.hand}
     for step in sorted({step for step, _column in texts if step > 0}):
@@ -27,14 +60,31 @@ def hand_texts(descent: Descent) -> dict[tuple[int, str], str]:
     return texts
 
 
-def carried_down(descent: Descent, texts: dict[tuple[int, str], str], step: int, name: str) -> str:
-    """Where the learner's own work leaves a parameter before this step."""
-    if step == 1:
-        return brief(descent.trace.weights[0, descent.parameters.index(name)], 15)
-    text = texts.get((step - 1, f"after:{name}"), "")
+def carried_down(descent: Descent, texts: Texts, step: int, name: str) -> str:
+    """A parameter before this step: the learner's own result, or else the tutor's."""
+    if (text := texts.get((step - 1, f"after:{name}"))) is not None:
+        return as_value(text)
+    if step - 1 > descent.trace.last:
+        return ""
+    value = float(descent.trace.weights[step - 1, descent.parameters.index(name)])
+    decimals = descent.experiment.style.decimals
+    is_exact = step == 1 or decimals is None or descent.experiment.rounding is not None
+    return plain(value, None if is_exact else max(decimals or 0, 2))
+
+
+def as_value(text: str) -> str:
+    """A sum's result, or any other cell as it is."""
     cell = as_number(text)
-    is_sum = cell and any(sign in text.strip()[1:] for sign in "+-−*×(=")
-    return brief(cell.value, 12) if cell and is_sum else text
+    is_sum = any(sign in text.strip()[1:].replace("e-", "") for sign in "+-−*×(=^")
+    return plain(float(f"{cell.value:.10g}")) if cell and is_sum else text.strip()
+
+
+def with_cell(
+    hand: tuple[HandCell, ...], step: int, column: str, text: str
+) -> tuple[HandCell, ...]:
+    """Empty text rubs the cell out."""
+    others = tuple(cell for cell in hand if cell[:2] != (step, column))
+    return (*others, HandCell(step, column, text)) if text else others
 
 
 def marking_of(marks: Iterable[Mark]) -> Marking:

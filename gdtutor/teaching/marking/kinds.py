@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gdtutor.core.language import N_
+from gdtutor.core.language import N_, _
 
 
 @dataclass(frozen=True)
@@ -134,3 +134,7 @@ KINDS = {
         N_("You wrote {wrote}, but your numbers so far give {expected}. Check the arithmetic."),
     ),
 }
+
+
+def label_of(kinds: tuple[str, ...]) -> str:
+    return " / ".join(_(KINDS[kind].label) for kind in kinds)

@@ -124,15 +124,16 @@ class Marker:
                 self._search_left -= max(gap, 0)
             return self._fits(cell, trials[slip].cells[stage][:, index], stage, index)
 
-        # Taking many skipped steps again is slow, so there a known habit settles the matter.
-        is_long = gap > _LONGEST_GAP_ON_PAPER
+        # Over very many steps the search is slow, so there a known habit settles the matter.
+        is_long = max(gap, len(self.rows)) > _LONGEST_GAP_ON_PAPER
         found = [slip for slip in self._habits if is_long and explains(slip)] or [
             slip for slip in self._slips if gap < max(self._search_left, 1) and explains(slip)
         ]
         if not found:
             return ("arithmetic",), None
         found = [slip for slip in found if not slip.kind] or found
-        self._habits = found = sorted(found, key=lambda slip: slip not in self._habits)
+        found.sort(key=lambda slip: (slip not in self._habits, stage not in slip.rules))
+        self._habits = found
         self._adopt(trials[found[0]], row, stage, index)
         named = {slip.kind for slip in found}
         return tuple(k for k in KINDS if k in named), trials[found[0]].cells[stage][:, index]
@@ -176,11 +177,21 @@ class Marker:
     def _skip_to(self, step: int, wrong_rules: Mapping[str, Rule]) -> Cells:
         """The row above this one, reached through any steps that the table skips."""
         skipped, above = range(self._last.step + 1, step), self._last.cells
+        if (
+            "after" in wrong_rules
+            and self._last.step
+            and "after" not in self.texts[self._last.step]
+        ):
+            above = {**above, "after": wrong_rules["after"](self._last)}
         if not skipped:
             return above
         rules = {s: wrong_rules.get(s, self.method.rules[s]) for s in self.method.moving_stages}
         if is_long := len(skipped) > _LONGEST_GAP_ON_PAPER:
             above = {stage: values[:1] for stage, values in above.items()}
+        if is_long and not wrong_rules and not self.has_slipped:
+            places = range(len(self.truth.parameters))
+            above = {s: np.array([[self._true(step - 1, s, j) for j in places]]) for s in rules}
+            skipped = range(0)
         for number in skipped:
             row = Row(number, above)
             for stage, rule in rules.items():

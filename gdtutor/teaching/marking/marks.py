@@ -1,13 +1,13 @@
 """What the marker finds: a mark for each cell, and the mistakes that they add up to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
 from gdtutor.core.language import N_, _
 from gdtutor.core.numerals import brief
-from gdtutor.teaching.marking.kinds import KINDS
+from gdtutor.teaching.marking.kinds import KINDS, label_of
 
 # "carried" follows from the learner's own earlier slip. "idle" does too, but in a row that
 # goes nowhere, such as one of zeros, and so it earns nothing.
@@ -39,13 +39,17 @@ class Mark:
         return self.column.partition(":")[0]
 
     @property
+    def shown(self) -> str:
+        return as_shown(self.text)
+
+    @property
     def sign(self) -> str:
         return SIGNS[self.status]
 
     @property
     def label(self) -> str:
         """The slip's name, or each of them where several give this number."""
-        return " / ".join(_(KINDS[kind].label) for kind in self.kinds)
+        return label_of(self.kinds)
 
     @property
     def hint(self) -> str:
@@ -58,7 +62,7 @@ class Mark:
         if not self.kinds:
             return _(MEANINGS[self.status])
         numbers = {name: brief(getattr(self, name), _DIGITS) for name in ("expected", "before")}
-        numbers |= {"rate": brief(self.rate, _DIGITS), "wrote": self.text.strip()[:40]}
+        numbers |= {"rate": brief(self.rate, _DIGITS), "wrote": self.shown[:40]}
         return self._either([_(KINDS[kind].sentence, **numbers) for kind in self.kinds])
 
     @staticmethod
@@ -82,7 +86,7 @@ class Mistake:
     @property
     def mark(self) -> Mark:
         """The first cell, with only the explanations that the repeats bear out."""
-        return Mark(**{**vars(self.first), "kinds": self.kinds})
+        return replace(self.first, kinds=self.kinds)
 
     @property
     def message(self) -> str:
@@ -142,6 +146,11 @@ class Marking:
             else:
                 groups.append(Mistake(mark, mark.kinds))
         return groups
+
+
+def as_shown(text: str) -> str:
+    """A written cell with the table's own minus sign."""
+    return text.strip().replace("-", "−")
 
 
 def is_worked(step: int, column: str) -> bool:

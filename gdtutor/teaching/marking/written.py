@@ -19,6 +19,7 @@ _BLANK = re.compile(r"[-.…?_\s]*|n/?a|none|null")
 _NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|∞|nan|undefined|overflow)")
 _DECIMAL = re.compile(r"[+-]?(?=\.?[0-9])[0-9]*(?:\.([0-9]*))?(?:e([+-]?[0-9]{1,3}))?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:([, '’\u00a0\u202f.])[0-9]{3})(?:\1[0-9]{3})*")
+_SIGN_OF_A_MARK = re.compile(r"\(✓\)|[✓✗○]")
 _TIMES_TEN = re.compile(r"\s*[×x*·]\s*10\^\(?([+-]?[0-9]+)\)?$")
 
 
@@ -55,7 +56,8 @@ def as_number(text: str) -> Written | None:
     if len(text) > LONGEST_CELL:
         return None
     # In "2(0 − 3) = −6" the answer is what follows the last sign.
-    typed = re.split("[=≈]", text.translate(TO_ASCII).lower())[-1].strip().lstrip("~'")
+    typed = re.split("[=≈]", text.translate(TO_ASCII).lower())[-1].lstrip("~' ")
+    typed = _SIGN_OF_A_MARK.sub("", typed).strip()
     if _NOT_FINITE.fullmatch(typed) or typed == _("undefined"):
         return Written(math.nan, None)
     typed = _TIMES_TEN.sub(r"e\1", typed).replace("،", ",")

@@ -1,7 +1,5 @@
 """PracticeCommands."""
 
-from pathlib import Path
-
 from gdtutor.core.language import _
 from gdtutor.ui.commands.base import Commands, Menus
 

@@ -1,0 +1,128 @@
+"""gdtutor check: find the slips in a table that was worked elsewhere."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from gdtutor.cli.options import (
+    add_descent_options,
+    add_format_option,
+    add_problem_options,
+    descent_from,
+)
+from gdtutor.cli.terminal import print_json, terminal_progress
+from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.core.step_table import StepTable
+from gdtutor.export.text import printable
+from gdtutor.storage.experiment_file import is_experiment_file
+from gdtutor.teaching.marking.check import Check, check_sheet
+from gdtutor.teaching.marking.headings import match_headings
+from gdtutor.teaching.marking.marks import Mark, Mistake
+from gdtutor.teaching.marking.sheet import MOST_BYTES, Sheet, open_sheet, sheet_of_text
+
+_SLIPS_PRINTED = 20
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "table",
+        type=Path,
+        metavar="TABLE",
+        help=_("text, a workbook or a .gdt file with hand work; - for standard input"),
+    )
+    add_problem_options(parser)
+    add_descent_options(parser)
+    add_format_option(parser)
+    parser.add_argument(
+        "--columns",
+        metavar="step,w,-,cost",
+        help=_("what each of the table's columns is, with - for one to leave out"),
+    )
+
+
+def main(options: Namespace) -> int:
+    if is_experiment_file(options.table) and not (options.file or options.function or options.data):
+        options.file = options.table
+    descent = descent_from(options)
+    if str(options.table) == "-":
+        sheet = sheet_of_text(
+            sys.stdin.buffer.read(MOST_BYTES + 1).decode(errors="replace"), descent
+        )
+    else:
+        sheet = open_sheet(options.table, descent)
+    keys = _named_columns(options.columns, sheet, descent) if options.columns else None
+    if keys:
+        sheet = replace(sheet, headings=[name.strip() for name in options.columns.split(",")])
+    with terminal_progress(_("Checking")) as progress:
+        check = check_sheet(sheet, descent, keys, progress)
+    if options.format == "json":
+        print_json(_as_json(check))
+    else:
+        _print_text(check)
+    return 0 if check.marking.is_correct else 1
+
+
+def _named_columns(typed: str, sheet: Sheet, descent: Descent) -> list[str]:
+    names = [name.strip() for name in typed.split(",")]
+    if len(names) != len(sheet.headings):
+        message = _(
+            "--columns names {named} columns, and the table has {n}.",
+            named=len(names),
+            n=len(sheet.headings),
+        )
+        raise UserError(message)
+    keys = match_headings(names, descent)
+    for name, key in zip(names, keys, strict=True):
+        if not key and name not in ("", "-"):
+            known = ", ".join(column.header for column in StepTable(descent).columns)
+            raise UserError(_("“{choice}” is not one of: {list}.", choice=name, list=known))
+    return keys
+
+
+def _as_json(check: Check) -> dict[str, object]:
+    """Steps and columns are named as in the default step table, whatever the course's style."""
+    descent = check.table.descent
+    style = replace(descent.experiment.style, notation="w", cost_before=False)
+    headers = {column.key: column.header for column in StepTable(descent, style).columns}
+
+    def cell(mark: Mark) -> dict[str, object]:
+        return {"step": mark.step, "column": headers[mark.column]}
+
+    def described(mistake: Mistake) -> dict[str, object]:
+        return cell(mistake.first) | {
+            "kind": mistake.kinds[0],
+            "kinds": mistake.kinds,
+            "message": mistake.message,
+            "where": check.where(mistake.first),
+            "written": mistake.first.text,
+            "expected": mistake.first.expected,
+            "repeats": [cell(mark) for mark in mistake.repeats],
+        }
+
+    return {
+        "correct": check.marking.is_correct,
+        "mistakes": [described(mistake) for mistake in check.marking.mistakes],
+        "message": check.verdict,
+        "convention": check.convention or None,
+        "columns": [headers.get(key) for key in check.keys],
+        "cells_checked": len(check.marking.marks),
+        "points": check.marking.earned,
+        "notes": check.notes,
+    }
+
+
+def _print_text(check: Check) -> None:
+    lines, mistakes = [check.verdict], check.marking.mistakes
+    if check.convention:
+        lines.append(
+            _("To check it with that cost, add: {option}", option=f"--cost {check.convention}")
+        )
+    for mistake in mistakes[:_SLIPS_PRINTED]:
+        heading = f"{mistake.first.sign} {check.where(mistake.first)}: {mistake.mark.label}"
+        lines += ["", heading, f"  {mistake.message}"]
+    if more := len(mistakes[_SLIPS_PRINTED:]):
+        lines += ["", _("Slips not listed here: {n}.", n=more)]
+    print("\n".join(map(printable, lines + ["", *check.notes] if check.notes else lines)))

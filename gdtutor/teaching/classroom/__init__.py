@@ -1,0 +1,1 @@
+"""A class: its list, its problems, and the marking of what comes back."""

@@ -1,0 +1,1 @@
+"""Problems to work by hand, made from a seed."""

@@ -1,0 +1,225 @@
+"""Check a table that was worked elsewhere: read it in the way that suits it best, then mark it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice, pairwise
+
+from gdtutor.core.conventions import COSTS
+from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import DataProblem, HandCell
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.step_table import StepTable
+from gdtutor.teaching.marking.hand import marking_of, private_copy
+from gdtutor.teaching.marking.headings import match_headings
+from gdtutor.teaching.marking.marker import Marker
+from gdtutor.teaching.marking.marks import Mark, Marking, is_worked
+from gdtutor.teaching.marking.readings import Reading, readings, row_numbers
+from gdtutor.teaching.marking.sheet import Sheet
+from gdtutor.teaching.marking.written import as_number, is_blank
+
+_ROWS_COMPARED = 12  # enough to tell one reading from another
+
+# The usual orders of columns, for a table with no headings.
+_LAYOUTS = (
+    "after", "after cost", "before gradient after cost", "before gradient after",
+    "after gradient cost", "after gradient", "gradient after cost", "gradient after",
+    "after cost gradient", "cost after", "before after", "before after cost", "cost",
+    "before gradient after cost state", "before gradient state after cost",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Check:
+    sheet: Sheet
+    keys: list[str]  # the StepColumn key that each of its columns was matched to, or ""
+    reading: Reading
+    marker: Marker
+    marking: Marking
+    table: StepTable  # the right one, which also names the columns
+    convention: str  # another cost, under which the whole table is right; or ""
+
+    @cached_property
+    def marks_by_place(self) -> dict[tuple[int, int], Mark]:
+        """By the sheet's own row and column."""
+        return {self.reading.places[m.step, m.column]: m for m in self.marking.marks}
+
+    def heading(self, column: int) -> str:
+        """A matched column's own heading, or else the step table's."""
+        title = next(c.title for c in self.table.columns if c.key == self.keys[column])
+        return self.sheet.headings[column][:40] or title
+
+    def where(self, mark: Mark) -> str:
+        """The cell's place, in the table's own numbering and words."""
+        row, column = self.reading.places[mark.step, mark.column]
+        heading = self.heading(column)
+        label = self.sheet.rows[row][self.keys.index("step")] if "step" in self.keys else ""
+        if label.isdecimal():
+            return _("Step {n}, {column}", n=label, column=heading)
+        return _("Row {n}, {column}", n=row + 1, column=heading)
+
+    @property
+    def verdict(self) -> str:
+        if self.convention:
+            return _(
+                "Your table is right for a different cost: {theirs}. This problem uses: {ours}.",
+                theirs=_(COSTS[self.convention].label),
+                ours=_(COSTS[getattr(self.table.descent.experiment.problem, "cost", "")].label),
+            )
+        if self.marking.is_correct:
+            return _("Every cell that was checked is right.")
+        return _("The first slip: {where}.", where=self.where(self.marking.mistakes[0].first))
+
+    @property
+    def notes(self) -> list[str]:
+        """How the table was read, where that might surprise."""
+        sheet, notes = self.sheet, []
+        titles = {column.key: column.title for column in self.table.columns}
+        if not all(sheet.headings[place] for place, key in enumerate(self.keys) if key):
+            read = ", ".join(titles.get(key, "–") for key in self.keys)
+            notes.append(_("With no headings, the columns were read as: {list}.", list=read))
+        ignored = [
+            heading or str(place + 1)
+            for place, heading in enumerate(sheet.headings)
+            if not self.keys[place] and any(as_number(row[place]) for row in sheet.rows)
+        ]
+        if ignored:
+            notes.append(_("Columns that were not checked: {list}.", list=", ".join(ignored)))
+        numbered = row_numbers(sheet, self.keys)
+        unread = [
+            str(place + 1)
+            for place, row in enumerate(sheet.rows)
+            if place not in numbered and any(map(as_number, row))
+        ]
+        if unread:
+            rows = ", ".join(unread[:10])
+            notes.append(_("Rows that name no step were not checked: {list}.", list=rows))
+        if self.reading.cost_before:
+            notes.append(_("Each cost was read as the one before its row's update."))
+        return notes
+
+
+def check_sheet(
+    sheet: Sheet,
+    descent: Descent,
+    keys: Sequence[str] | None = None,
+    progress: Progress = unwatched,
+) -> Check:
+    """`keys` corrects the match of the columns. The descent itself is taken no further."""
+    truth = private_copy(descent)
+    matched, reading, marker, marking = _best(sheet, truth, keys, progress)
+    if not any(is_worked(m.step, m.column) and as_number(m.text) for m in marking.marks):
+        message = _(
+            "There is nothing to check: no step has a derivative, a new weight or a cost. "
+            "Fill in at least one."
+        )
+        raise UserError(message, "table")
+    convention = _other_convention(sheet, truth, matched, marking, progress)
+    return Check(sheet, matched, reading, marker, marking, StepTable(truth), convention)
+
+
+def _best(
+    sheet: Sheet, truth: Descent, keys: Sequence[str] | None, progress: Progress
+) -> tuple[list[str], Reading, Marker, Marking]:
+    """The reading that needs the fewest slips to explain it."""
+    lowest, best = math.inf, None
+    for matched in [list(keys)] if keys else _matches(sheet, truth):
+        _require_match(sheet, matched)
+        for reading in readings(sheet, matched, truth):
+            cells = [
+                HandCell(step, key, sheet.rows[row][column])
+                for (step, key), (row, column) in reading.places.items()
+            ]
+            marker = Marker(truth, cells, reading.cost_before, progress)
+            rows, marks, blame = marker.marks(), list[Mark](), 0.0
+            for row in islice(rows, _ROWS_COMPARED):
+                marks += row
+                if (blame := _blame(marks, reading, truth)) >= lowest:
+                    break
+            if blame < lowest or best is None:
+                lowest, best = blame, (matched, reading, marker, marks, rows)
+            if not lowest:
+                break
+        if not lowest:
+            break
+    if best is None:
+        raise UserError(_("The rows' numbers could not be read as steps."), "table")
+    matched, reading, marker, marks, rows = best
+    return matched, reading, marker, marking_of(marks + [mark for row in rows for mark in row])
+
+
+def _blame(marks: list[Mark], reading: Reading, truth: Descent) -> float:
+    """A named slip is likelier than an unexplained one, and a habit likelier than a new slip."""
+    blame, seen = 0.0, set[str]()
+    is_unusual = reading.cost_before != truth.experiment.style.cost_before
+    for mark in (mark for mark in marks if mark.kinds):
+        if "stale-cost" in mark.kinds:
+            blame += 2.2 if is_unusual else 1  # a convention must be kept to be believed
+        elif mark.kinds[0] in ("arithmetic", "copied-wrong"):
+            blame += 1.5
+        else:
+            blame += 1 if seen.isdisjoint(mark.kinds) else 0.25
+        seen.update(mark.kinds)
+    return blame
+
+
+def _matches(sheet: Sheet, truth: Descent) -> Iterator[list[str]]:
+    """The match that the headings give; without them, each usual layout of this width."""
+    named = match_headings(sheet.headings, truth)
+    if any(sheet.headings[1:]) or named[0] != "step" and sheet.headings[0]:
+        is_counted = "step" not in named and not sheet.headings[0] and _counts(sheet)
+        yield ["step", *named[1:]] if is_counted else named
+        return
+    columns, found = StepTable(truth).columns, False
+    counted = [["step"]] if sheet.headings[0] else [["step"], []] if _counts(sheet) else [[]]
+    for lead in counted:
+        for layout in _LAYOUTS:
+            keys = lead + [c.key for role in layout.split() for c in columns if c.role == role]
+            if len(keys) == len(named):
+                found = True
+                yield keys
+    if not found:
+        yield named
+
+
+def _counts(sheet: Sheet) -> bool:
+    """Whether the first column numbers the rows."""
+    labels = [row[0].removesuffix(".0").rstrip(".:)") for row in sheet.rows]
+    labels = labels[1:] if labels and not as_number(labels[0]) else labels
+    if not labels or not all(label.isdecimal() and len(label) < 10 for label in labels):
+        return False
+    return len(sheet.headings) > 1 and all(int(a) < int(b) for a, b in pairwise(labels))
+
+
+def _require_match(sheet: Sheet, keys: Sequence[str]) -> None:
+    used = [key for key in keys if key]
+    if len(set(used)) < len(used):
+        raise UserError(_("Two columns are matched to the same thing. Change one."), "columns")
+    if all(is_blank(cell) for row in sheet.rows for cell in row):
+        raise UserError(_("There is nothing to check: the table has no rows of numbers."), "table")
+    if not set(used) - {"step"}:
+        message = _(
+            "No column was recognised as a weight, a derivative or a cost. "
+            "Use headings such as step, w, dJ/dw and cost, or match the columns yourself."
+        )
+        raise UserError(message, "columns")
+
+
+def _other_convention(
+    sheet: Sheet, truth: Descent, keys: list[str], marking: Marking, progress: Progress
+) -> str:
+    experiment, problem = truth.experiment, truth.experiment.problem
+    if not isinstance(problem, DataProblem) or problem.is_logistic:
+        return ""
+    wrong = [mark for mark in marking.marks if mark.kinds]
+    if not wrong or {"factor-two", "sum-not-mean"}.isdisjoint(wrong[0].kinds):
+        return ""
+    for cost in COSTS:
+        if cost not in (problem.cost, "log-loss"):
+            other = Descent(replace(experiment, problem=replace(problem, cost=cost)))
+            if _best(sheet, other, keys, progress)[-1].is_correct:
+                return cost
+    return ""

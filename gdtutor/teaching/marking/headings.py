@@ -1,0 +1,162 @@
+"""Match a table's headings to the step table's columns, by their usual names."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from gdtutor.core.descent import Descent
+from gdtutor.core.formula.tokens import GREEK
+from gdtutor.core.numerals import TO_ASCII
+
+_VOCABULARY = {
+    "step": "step steps iteration iterations iter it itr epoch epochs t k i n no index idx round "
+    "گام مرحله تکرار ردیف دور شماره",
+    "cost": "cost costs loss j l e f mse sse ssr rss error err objective bce logloss "
+    "هزینه خطا زیان ضرر",
+    "validation": "val valid validation اعتبارسنجی",
+    "gradient": "grad grads gradient gradients slope derivative derivatives deriv g partial "
+    "مشتق شیب گرادیان",
+    "before": "before old current prev previous start قبل قبلی قدیم قدیمی فعلی پیش",
+    "after": "after new next updated بعد بعدی جدید پس تازه",
+    "weight": "w theta weight weights param params parameter parameters coef coefficient وزن پارامتر",
+    "bias": "b bias intercept بایاس عرض",
+    "filler": "the of wrt to at for value function train training total mean squared square sum "
+    "half log number rounded approx از تابع مقدار مبدا مبدأ به نسبت جزئی میانگین مربع مربعات",
+}
+_MEANING = {word: meaning for meaning, words in _VOCABULARY.items() for word in words.split()}
+_SPELLED = str.maketrans(
+    {letter: f" {name}" for name, letter in GREEK.items()}
+    | {"∂": " d", "∇": " grad ", "ي": "ی", "ك": "ک", "′": "'", "’": "'", "#": " no "}
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\\(?:text|math)[a-z]*|\\left|\\right|[$*`]", ""),
+        (r"\\partial", " d"),
+        (r"\\nabla", " grad "),
+        (r"\\d?frac\s*\{(.*?)\}\s*\{", r"\1/"),
+        (r"[\\{}]", ""),
+        (r"تتا", "theta"),
+        (r"^(\s*[a-z]+_?[0-9]*)\s*(?:-\s*(?:alpha|eta|η|lr)\b|←|:=|<-).*", r"\1 after"),
+        (r"[_^]?\(?[tkin]\s*\+\s*1\)?", " after "),
+        (r"[_^]?\(?[tkin]\s*-\s*1\)?", " before "),
+        (r"(?<=[a-z0-9])(?:[_^]\(?|\()[tkin]\b\)?", " "),
+        (r"\b[jlf]\s*'(?:\s*\(.*?\))?", " grad "),
+        (r"\bd\s*(?:[jlfecy]|loss|cost|mse)\s*[/_]?\s*d\s*(?=[a-z])", " grad "),
+        (r"\b(j|l|f|e|cost|loss|mse)\s*\((?![^)]*(?:before|after|old|new))[^)]*\)", r" \1 "),
+        (r"'", " after "),
+        (r"\b(w|theta)(new|old|next|prev)", r"\1 \2"),
+        (r"(?<=[a-z])[\s_\[(]+(?=[0-9])", ""),
+        (r"^\s*step\s*size", "alpha"),
+    )
+]
+_WORD = re.compile(r"[^\W_]+")
+_NUMBERED = re.compile(r"(.*?)([0-9]{0,4})")
+
+
+def words_of(heading: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", heading[:100]).translate(TO_ASCII).lower()
+    text = text.translate(_SPELLED)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return _WORD.findall(text)
+
+
+def says(heading: str, meaning: str) -> bool:
+    """Whether it holds a word such as "before" or "after"."""
+    return any(_MEANING.get(word) == meaning for word in words_of(heading))
+
+
+def match_headings(headings: Sequence[str], descent: Descent) -> list[str]:
+    """A StepColumn key for each heading, or "" where it names none."""
+    split = [words_of(heading) for heading in headings]
+    names = _Names(descent, {word for words in split for word in words})
+    parts = [names.read(words) for words in split]
+    keys = [""] * len(parts)
+    # "epoch" counts steps only where nothing else does, and "cost before" yields to "cost after".
+    doubtful = [
+        says(h, "before") if stage == "cost" else "epoch" in h.lower() or stage == "weight"
+        for h, (stage, _name) in zip(headings, parts, strict=True)
+    ]
+    for place in sorted(range(len(parts)), key=doubtful.__getitem__):
+        stage, name = parts[place]
+        if stage in ("", "step", "cost", "validation"):
+            options = [stage]
+        else:
+            stages = [stage]
+            if stage == "weight":
+                is_first_of_two = parts[place] in parts[place + 1 :]
+                stages = ["before", "after"] if is_first_of_two else ["after", "before"]
+            options = [f"{s}:{p}" for p in ([name] if name else names.order) for s in stages]
+        keys[place] = next((key for key in options if key not in keys), "")
+    return keys
+
+
+class _Names:
+    """What this table calls the parameters."""
+
+    def __init__(self, descent: Descent, used: set[str]) -> None:
+        parameters, is_data = descent.parameters, descent.model.design is not None
+        self.state = set(descent.optimizer.state)
+        has_bias = is_data and "b" in parameters
+        weights = [name for name in parameters if name != "b" or not is_data]
+        names_bias = any(_MEANING.get(word.removeprefix("d")) == "bias" for word in used)
+        from_zero = any(re.search(r"(?<![0-9])0$", word) for word in used)
+        bias_first = has_bias and not names_bias and bool(used & {"w0", "theta0"})
+        self.order = ["b", *weights] if bias_first else list(parameters)
+        self.numbered = {str(n): p for n, p in enumerate(self.order, 0 if from_zero else 1)}
+        self.lone = weights[0] if len(weights) == 1 else ""
+        self.spellings = {"".join(words_of(name)): name for name in parameters}
+        if has_bias:
+            self.spellings |= {w: "b" for w, meaning in _MEANING.items() if meaning == "bias"}
+            self.spellings["c"] = "b"
+        if is_data and self.lone:
+            slope = ["slope"] if "intercept" in used else []
+            self.spellings |= dict.fromkeys({"m", "a", *slope} - self.state, self.lone)
+        if is_data and from_zero:
+            self.spellings = {s: p for s, p in self.spellings.items() if not s[-1].isdigit()}
+        if not is_data and self.lone:
+            self.spellings["x"] = self.lone
+
+    def read(self, words: list[str]) -> tuple[str, str]:
+        """The stage that a heading names ("weight" if before or after is not said), and whose."""
+        meanings, name = set(), ""
+        for place, word in enumerate(words):
+            if word in self.state and (word not in self.spellings or place < len(words) - 1):
+                meaning, whose = word, ""
+            else:
+                meaning, whose = self._word(word)
+            if not meaning:
+                return "", ""
+            meanings.add(meaning)
+            name = whose or name
+        if "validation" in meanings:
+            return "validation", ""
+        for stage in ("gradient", *self.state):
+            if stage in meanings:
+                return stage, name or self.lone
+        if "cost" in meanings or meanings == {"filler"} and "sum" in words:
+            return "cost", ""
+        for stage in ("after", "before", "weight"):
+            if stage in meanings:
+                return stage, name or self.lone
+        return "step" if "step" in meanings else "", ""
+
+    def _word(self, word: str) -> tuple[str, str]:
+        if word in self.spellings:
+            return "weight", self.spellings[word]
+        if word in _MEANING:
+            return ("" if _MEANING[word] == "bias" else _MEANING[word]), ""
+        if word in ("velocity", "momentum", "سرعت") and self.state:
+            return min(self.state), ""
+        parts = _NUMBERED.fullmatch(word)
+        if parts and parts[2] in self.numbered:
+            meaning = parts[1] if parts[1] in self.state else _MEANING.get(parts[1], "")
+            if meaning in ("weight", "gradient", "before", "after", *self.state):
+                return meaning, self.numbered[parts[2]]
+        # dw and gw are the derivative for w, and vw its velocity.
+        if (word[0] in "dg" or word[0] in self.state) and len(word) > 1:
+            meaning, whose = self._word(word[1:])
+            if meaning == "weight":
+                return word[0] if word[0] in self.state else "gradient", whose
+        return "", ""

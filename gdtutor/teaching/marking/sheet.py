@@ -1,0 +1,141 @@
+"""A learner's table as they laid it out: headings over rows of text."""
+
+import re
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import Experiment
+from gdtutor.core.language import _
+from gdtutor.storage.experiment_file import is_experiment_file, open_experiment
+from gdtutor.storage.tables import read_cells
+from gdtutor.teaching.marking.file_text import read_text
+from gdtutor.teaching.marking.headings import match_headings
+from gdtutor.teaching.marking.printed import Grid, grid_of_text, numbers_in
+from gdtutor.teaching.marking.written import as_number, is_blank
+
+MOST_ROWS = 20_000
+MOST_BYTES = 5_000_000
+
+_ROWS_ABOVE_HEADINGS = 60
+
+
+@dataclass(frozen=True)
+class Sheet:
+    headings: list[str]  # "" where a column has none
+    rows: Grid  # each as long as the headings
+
+
+def open_sheet(path: Path, descent: Descent) -> Sheet:
+    """From text, a workbook or a saved experiment, whose own settings are never used."""
+    if is_experiment_file(path):
+        return _of_hand(open_experiment(path).experiment)
+    if path.is_file():
+        _require_size(path.stat().st_size <= MOST_BYTES)
+    text = read_text(path)
+    return _of_grid(read_cells(path), descent) if text is None else sheet_of_text(text, descent)
+
+
+def sheet_of_text(text: str, descent: Descent) -> Sheet:
+    _require_size(len(text) <= MOST_BYTES and text.count("\n") <= MOST_ROWS)
+    return _of_grid(grid_of_text(text, len(descent.parameters) == 1), descent)
+
+
+def _require_size(fits: bool) -> None:
+    if not fits:
+        message = _(
+            "A table to check can have up to {rows} lines and {size} MB. Check a part of it.",
+            rows=f"{MOST_ROWS:,}",
+            size=MOST_BYTES // 1_000_000,
+        )
+        raise UserError(message, "table")
+
+
+def _of_hand(experiment: Experiment) -> Sheet:
+    texts = {(step, column): text for step, column, text in experiment.hand}
+    columns = [key for key in dict.fromkeys(c for _step, c in texts) if "direction:" not in key]
+    if not columns:
+        raise UserError(_("This experiment holds no work done by hand."), "table")
+    steps = sorted({step for step, _column in texts})
+    rows = [[str(step), *(texts.get((step, key), "") for key in columns)] for step in steps]
+    return Sheet(["step", *(key.replace(":", " ") for key in columns)], rows)
+
+
+def _of_grid(grid: Grid, descent: Descent) -> Sheet:
+    _require_size(len(grid) <= MOST_ROWS + 1)
+    rows = _squared([[cell.strip() for cell in row] for row in grid])
+    if not rows:
+        raise UserError(_("The table is empty. Paste its rows, or open its file."), "table")
+
+    def known(cells: list[str]) -> int:
+        if 2 * _numbers(cells) > sum(map(bool, cells)) or _numbers(cells[1:2]):
+            return 0
+        return sum(map(bool, match_headings(cells, descent)))
+
+    if len(descent.parameters) == 1 and _counts_in_subscripts(rows):
+        numbers = (re.sub(r"\D", "", name) for name in rows[0])
+        return Sheet(["step", "w"], [list(pair) for pair in zip(numbers, rows[1], strict=True)])
+    scores = [known(row) for row in rows[:_ROWS_ABOVE_HEADINGS]]
+    if not max(scores) and len(rows) <= _ROWS_ABOVE_HEADINGS:
+        turned = [list(column) for column in zip(*rows, strict=True)]
+        if known(turned[0]) == len(rows):
+            rows, scores = turned, [1]
+    first = next((place for place, row in enumerate(rows) if _numbers(row)), len(rows))
+    at = scores.index(max(scores)) if max(scores) else first - 1
+    is_title = at >= 0 and not max(scores) and 2 * sum(map(bool, rows[at])) <= len(rows[at])
+    headings = [""] * len(rows[0]) if at < 0 or is_title else rows[at]
+    body = [row for row in rows[at + 1 :] if row != headings]
+    return _by_parameter(_unpacked(headings, body), descent)
+
+
+def _squared(rows: Grid) -> Grid:
+    """Rows of one length, without empty rows or columns."""
+    columns = [column for column in zip_longest(*rows, fillvalue="") if any(column)]
+    return [list(row) for row in zip(*columns, strict=True) if any(row)]
+
+
+def _numbers(cells: list[str]) -> int:
+    return sum(bool(cell and as_number(numbers_in(cell)[0])) for cell in cells)
+
+
+def _counts_in_subscripts(rows: Grid) -> bool:
+    """As in w0 = 0, w1 = 0.6, w2 = 1.08."""
+    named = all(re.fullmatch(r"[^\W\d]+\d+", name) for name in rows[0])
+    return named and len(rows) == 2 and len({re.sub(r"\d", "", name) for name in rows[0]}) == 1
+
+
+def _unpacked(headings: list[str], rows: Grid) -> Sheet:
+    """A column of vectors becomes one column for each entry."""
+    names: list[str] = []
+    cells: Grid = [[] for _row in rows]
+    for place, heading in enumerate(headings):
+        entries = [numbers_in(row[place]) for row in rows]
+        width = max(map(len, entries), default=1)
+        names += [heading and f"{heading}[{j}]" for j in range(width)] if width > 1 else [heading]
+        for row, found in zip(cells, entries, strict=True):
+            row += found + [""] * (width - len(found))
+    return Sheet([name.strip() for name in names], cells)
+
+
+def _by_parameter(sheet: Sheet, descent: Descent) -> Sheet:
+    """A table with a line for each parameter of a step becomes one line for each step."""
+    for place in range(min(2, len(sheet.headings)) if len(descent.parameters) > 1 else 0):
+        names = [row[place] for row in sheet.rows]
+        own = list(dict.fromkeys(names))
+        if len(own) == len(descent.parameters) and all(match_headings(own, descent)):
+            break
+    else:
+        return sheet
+    keys = match_headings(sheet.headings, descent)
+    records: list[dict[str, str]] = []
+    for name, row in zip(names, sheet.rows, strict=True):
+        records += [{}] if name == own[0] else []
+        for column, (heading, key, cell) in enumerate(zip(sheet.headings, keys, row, strict=True)):
+            if column != place and not is_blank(cell):
+                records[-1][f"{heading} {name}" if ":" in key else heading] = cell
+    headings = list(dict.fromkeys(heading for record in records for heading in record))
+    return Sheet(
+        headings, [[record.get(heading, "") for heading in headings] for record in records]
+    )
