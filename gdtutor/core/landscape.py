@@ -112,9 +112,9 @@ def _ellipses(objective: Objective, plane: Plane) -> list[Floats]:
     """A bowl's contours exactly. A grid would turn a thin valley into a string of beads."""
     axes = list(plane.axes)
     hessian = objective.hessian(plane.through)[np.ix_(axes, axes)]
-    if not 1 - hessian[0, 1] / hessian[0, 0] * hessian[0, 1] / hessian[1, 1] > 1e-12:
-        return []
-    if not (hessian[0, 0] > 0 and np.isfinite(hessian).all()):
+    (a, b), (_b, c) = hessian
+    is_bowl = 0 < a < np.inf and 0 < c < np.inf and (b / a) * (b / c) < 1 - 1e-12
+    if not is_bowl:
         return []
     # With H = LLᵀ, the cost rises as ½|Lᵀ(w − centre)|², so contours are circles seen through L.
     L = np.linalg.cholesky(hessian)

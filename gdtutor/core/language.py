@@ -19,7 +19,8 @@ def languages() -> list[str]:
 
 def language_name(code: str) -> str:
     """As its own speakers write it."""
-    return _load(code).info().get("x-name", "English")
+    # Translators: the name of your own language, as its speakers write it.
+    return _load(code).gettext("English")
 
 
 def environment_language() -> str:
@@ -42,7 +43,8 @@ def language() -> str:
 
 
 def is_right_to_left() -> bool:
-    return _catalogue.info().get("x-direction") == "rtl"
+    # Translators: "rtl" if your language is written right to left, and otherwise "ltr".
+    return _catalogue.gettext("ltr") == "rtl"
 
 
 def left_to_right(text: str) -> str:

@@ -105,9 +105,7 @@ class LogLoss(Regression):
         return float(2 * self.losses(w).sum() + self.penalty(w)) / self.divisor
 
     def losses(self, w: Floats) -> Floats:
-        """Each example's loss, in a form that stays finite however sure the model is."""
-        wrongness = w.dot(self.X.T) * self._signs
-        return np.maximum(wrongness, 0) + np.log1p(np.exp(-np.abs(wrongness)))
+        return log_losses(w.dot(self.X.T) * self._signs)
 
     def costs(self, points: Floats) -> Floats:
         blocks = np.array_split(
@@ -123,6 +121,11 @@ class LogLoss(Regression):
     @cached_property
     def _signs(self) -> Floats:
         return 1 - 2 * self.y
+
+
+def log_losses(wrongness: Floats) -> Floats:
+    """ln(1 + e^wrongness), in a form that stays finite however sure the model is."""
+    return np.maximum(wrongness, 0) + np.log1p(np.exp(-np.abs(wrongness)))
 
 
 def sigmoid(z: Floats) -> Floats:

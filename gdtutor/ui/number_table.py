@@ -1,7 +1,14 @@
 """A table of figures that paints in a millisecond, however many rows it has."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    Qt,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from gdtutor.ui import theme
@@ -12,6 +19,7 @@ ROOT = QModelIndex()
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 _HORIZONTAL = Qt.Orientation.Horizontal
+_IN_VIEW = QAbstractItemView.ScrollHint.EnsureVisible
 
 
 class NumberModel(QAbstractTableModel):
@@ -19,6 +27,7 @@ class NumberModel(QAbstractTableModel):
 
     titles: list[str]
     rows = 0
+    anchored: tuple[int, ...] = ()  # a first and a later column, which never scroll out of sight
 
     def text(self, row: int, column: int) -> str:
         raise NotImplementedError
@@ -60,9 +69,10 @@ class _Header(QHeaderView):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours.paper))
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.border))
-            for column, left, width in self.visible_sections():
+            for column, left, width in self.visible_sections() + self.anchored_sections():
+                painter.fillRect(left, 0, width, self.height() - 1, QColor(colours.paper))
                 painter.setPen(self._figures.colour(column))
-                box = QRect(left, 0, width - theme.px(8), self.height())
+                box = QRect(left, 0, width - theme.px(6), self.height())
                 painter.drawText(box, _RIGHT, self._figures.titles[column])
 
     def visible_sections(self) -> list[tuple[int, int, int]]:
@@ -70,6 +80,16 @@ class _Header(QHeaderView):
         first, last = max(self.logicalIndexAt(0), 0), self.logicalIndexAt(self.width() - 1)
         columns = range(first, last + 1 if last >= 0 else self.count())
         return [(c, self.sectionViewportPosition(c), self.sectionSize(c)) for c in columns]
+
+    def anchored_sections(self) -> list[tuple[int, int, int]]:
+        """Those that are held at an edge, over the others."""
+        sections = []
+        for column in self._figures.anchored:
+            left, width = self.sectionViewportPosition(column), self.sectionSize(column)
+            held = min(left, self.width() - width) if column else 0
+            if held != left:
+                sections.append((column, held, width))
+        return sections
 
 
 class NumberTable(QTableView):
@@ -108,28 +128,85 @@ class NumberTable(QTableView):
         super().resizeEvent(event)
         self._share_width()
 
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        super().scrollContentsBy(across, down)
+        self.viewport().update()
+        self._header.viewport().update()
+
+    def indexAt(self, point: QPoint) -> QModelIndex:
+        for column, left, width in self._header.anchored_sections():
+            if left <= point.x() < left + width:
+                return self.figures.index(self.rowAt(point.y()), column)
+        return super().indexAt(point)
+
+    def visualRect(self, index: Index) -> QRect:
+        box = super().visualRect(index)
+        for column, left, _width in self._header.anchored_sections():
+            if column == index.column():
+                box.moveLeft(left)
+        return box
+
+    def scrollTo(self, index: Index, hint: QAbstractItemView.ScrollHint = _IN_VIEW) -> None:
+        bar, column = self.horizontalScrollBar(), index.column()
+        across = bar.value()
+        super().scrollTo(index, hint)
+        if column in self.figures.anchored:
+            bar.setValue(across)
+        elif self.figures.anchored:
+            before, after = (self.columnWidth(c) for c in self.figures.anchored)
+            left = self._header.sectionPosition(column)
+            least = left + self.columnWidth(column) + after - self.viewport().width()
+            bar.setValue(min(max(across, least), left - before))
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, figures = theme.colours(), self.figures
-        height, padding = self.verticalHeader().defaultSectionSize(), theme.px(8)
-        first = max(self.rowAt(0), 0)
-        rows = range(first, min(first + self.viewport().height() // height + 1, figures.rows))
+        height, first = self.verticalHeader().defaultSectionSize(), max(self.rowAt(0), 0)
+        rows = range(first, min(first + self.viewport().height() // height + 1, self.figures.rows))
         texts = self._fitted_texts(rows)
-        top, whole_width = self.rowViewportPosition(first), self.viewport().width()
         with QPainter(self.viewport()) as painter:
-            rule = QColor(colours.rule)
-            for place, row in enumerate(rows):
-                if background := figures.background(row):
-                    painter.fillRect(
-                        0, top + place * height, whole_width, height, QColor(background)
-                    )
-                painter.fillRect(0, top + (place + 1) * height - 1, whole_width, 1, rule)
-            self._paint_selection(painter, rows)
+            self._paint_rows(painter, rows, 0, self.viewport().width())
             for column, left, width in self._header.visible_sections():
-                painter.setPen(figures.colour(column))
-                for place, text in enumerate(texts.get(column, ())):
-                    painter.drawText(
-                        left, top + place * height, width - padding, height, _RIGHT, text
-                    )
+                self._paint_figures(painter, rows, column, left, width, texts.get(column, []))
+            for column, left, width in self._header.anchored_sections():
+                painter.setClipping(False)
+                self._paint_fade(painter, left if column else left + width, -1 if column else 1)
+                painter.setClipRect(left, 0, width, len(rows) * height)
+                painter.fillRect(painter.clipBoundingRect(), QColor(theme.colours().paper))
+                self._paint_rows(painter, rows, left, width)
+                self._paint_figures(painter, rows, column, left, width, texts.get(column, []))
+                edge = left if column else left + width - 1
+                painter.fillRect(edge, 0, 1, self.height(), QColor(theme.colours().border))
+
+    def _paint_fade(self, painter: QPainter, edge: int, way: int) -> None:
+        """Figures fade as they slide under an anchored column, so half of one is not read whole."""
+        paper, end = QColor(theme.colours().paper), edge + way * theme.px(14)
+        fade = QLinearGradient(edge, 0, end, 0)
+        fade.setColorAt(0, paper)
+        fade.setColorAt(1, QColor(paper.red(), paper.green(), paper.blue(), 0))
+        painter.fillRect(min(edge, end), 0, theme.px(14), self.height(), fade)
+
+    def _paint_rows(self, painter: QPainter, rows: range, left: int, width: int) -> None:
+        height, top = (
+            self.verticalHeader().defaultSectionSize(),
+            self.rowViewportPosition(rows.start),
+        )
+        rule = QColor(theme.colours().rule)
+        for place, row in enumerate(rows):
+            if background := self.figures.background(row):
+                painter.fillRect(left, top + place * height, width, height, QColor(background))
+            painter.fillRect(left, top + (place + 1) * height - 1, width, 1, rule)
+        self._paint_selection(painter, rows)
+
+    def _paint_figures(
+        self, painter: QPainter, rows: range, column: int, left: int, width: int, texts: list[str]
+    ) -> None:
+        height, top = (
+            self.verticalHeader().defaultSectionSize(),
+            self.rowViewportPosition(rows.start),
+        )
+        width -= theme.px(6)
+        painter.setPen(self.figures.colour(column))
+        for place, text in enumerate(texts):
+            painter.drawText(left, top + place * height, width, height, _RIGHT, text)
 
     def _paint_selection(self, painter: QPainter, rows: range) -> None:
         accent, index = QColor(theme.colours().accent), self.figures.index
@@ -146,10 +223,12 @@ class NumberTable(QTableView):
 
     def _fitted_texts(self, rows: range) -> dict[int, list[str]]:
         metrics, texts = self.fontMetrics(), {}
-        for column, _left, width in self._header.visible_sections():
+        for column, _left, width in (
+            self._header.visible_sections() + self._header.anchored_sections()
+        ):
             texts[column] = [self.figures.text(row, column) for row in rows]
             longest = max(texts[column], key=len, default="")
-            needed = metrics.horizontalAdvance(longest) + theme.px(16)
+            needed = metrics.horizontalAdvance(longest) + theme.px(13)
             if needed > width:
                 self._needed[column] = needed
                 self._share_width()
@@ -157,13 +236,14 @@ class NumberTable(QTableView):
 
     def _measure_titles(self) -> None:
         metrics = self._header.fontMetrics()
-        self._needed = [metrics.horizontalAdvance(t) + theme.px(16) for t in self.figures.titles]
+        self._needed = [metrics.horizontalAdvance(t) + theme.px(13) for t in self.figures.titles]
         self._share_width()
 
     def _share_width(self) -> None:
         spare = max(self.viewport().width() - sum(self._needed), 0) // max(len(self._needed), 1)
         for column, needed in enumerate(self._needed):
             self.setColumnWidth(column, needed + min(spare, theme.px(90)))
+        self._header.viewport().update()
 
 
 class TextModel(NumberModel):

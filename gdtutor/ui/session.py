@@ -15,6 +15,7 @@ from gdtutor.core.experiment import DataProblem, Experiment
 from gdtutor.core.language import _
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.core.step_table import StepColumn, StepTable
+from gdtutor.core.trace import Trace
 from gdtutor.storage.experiment_file import Saved
 from gdtutor.ui.history import History
 from gdtutor.ui.notices import Notices
@@ -72,6 +73,7 @@ class Session(QObject):
         self.by_hand = False
         self.learner_path: Floats | None = None  # the weights that the learner wrote, row by row
         self.test_looks = 0
+        self._looked_at: tuple[Trace, int] | None = None
         # Kept apart from `last`, so that steps lost to an overflow return when α is lowered.
         self._wanted_steps = self._wanted_cursor = self.last = 0
         self.player = QTimer(self, interval=250)
@@ -94,6 +96,11 @@ class Session(QObject):
     @property
     def saved(self) -> Saved:
         return Saved(self.draft, self._wanted_steps, self._wanted_cursor, self.test_looks)
+
+    @property
+    def is_test_shown(self) -> bool:
+        """A look shows the test score of one run at one step."""
+        return self._looked_at == (self.descent.trace, self.cursor)
 
     @property
     def can_step(self) -> bool:
@@ -322,6 +329,7 @@ class Session(QObject):
         self.changed.emit(Change.HAND)
 
     def look_at_test(self) -> None:
+        self._looked_at = (self.descent.trace, self.cursor)
         self._set(Change.TEST, test_looks=self.test_looks + 1)
 
     def ask(self, action_name: str) -> None:

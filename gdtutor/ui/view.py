@@ -17,7 +17,7 @@ class View(QWidget):
         super().__init__()
         self.session = session
         self._missed = EVERYTHING
-        session.changed.connect(self._note)
+        session.changed.connect(self._hear_of)
 
     def refresh(self, change: Change) -> None:
         raise NotImplementedError
@@ -26,7 +26,7 @@ class View(QWidget):
         super().showEvent(event)
         self._catch_up()
 
-    def _note(self, change: Change) -> None:
+    def _hear_of(self, change: Change) -> None:
         self._missed |= change
         if self.isVisible():
             self._catch_up()

@@ -69,7 +69,7 @@ class Workspace(View):
             Matrices=self._lazy("working.matrices.MatricesView"),
             Model=self._lazy("model.view.ModelView"),
         )
-        lower = _split("lower", Qt.Orientation.Horizontal, (tables, 58), (explanations, 42))
+        lower = _split("lower", Qt.Orientation.Horizontal, (tables, 59), (explanations, 41))
         work = _split("work", Qt.Orientation.Vertical, (plots, 51), (lower, 49))
         whole = _split("whole", Qt.Orientation.Horizontal, (side, 0), (work, 100))
         whole.setSizes([theme.px(310), 10_000])

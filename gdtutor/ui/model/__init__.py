@@ -1,1 +1,1 @@
-"""The window's model views."""
+"""The Model tab: weights, a prediction, and scores."""

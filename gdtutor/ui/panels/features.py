@@ -1,6 +1,6 @@
 """Set-up, second section: which features the model gets, and how they are scaled."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
@@ -56,7 +56,7 @@ class FeaturesSection(View):
         self._bias.setToolTip(_("Give the model an intercept, so that it need not pass through 0"))
         self._bias.toggled.connect(lambda on: session.edit_problem(bias=on))
         degrees = {"1": _("None")} | {
-            str(n): _("Up to degree {n}", n=localised(str(n))) for n in range(2, limits.DEGREE + 1)
+            str(n): _("Up to {n}", n=localised(str(n))) for n in range(2, limits.DEGREE + 1)
         }
         self._degree = Choice(
             "degree", _("Powers"), degrees, lambda n: session.edit_problem(degree=int(n))
@@ -121,13 +121,12 @@ class FeaturesSection(View):
                 ticked = name in problem.features
                 item.setCheckState(0, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
                 item.setText(1, described.get(name, ""))
-        self.list.setFixedHeight(
-            max(self.list.sizeHintForRow(0), 0) * min(len(names), _MOST_ROWS_SHOWN)
-        )
+        self.list.setFixedHeight(theme.px(22) * min(len(names), _MOST_ROWS_SHOWN))
 
     def _item(self, name: str) -> QTreeWidgetItem:
         item = QTreeWidgetItem([name, ""])
         item.setToolTip(0, tip(name))
+        item.setSizeHint(0, QSize(0, theme.px(22)))
         item.setFont(1, theme.font(11))
         item.setForeground(1, self.palette().placeholderText())
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignTrailing | Qt.AlignmentFlag.AlignVCenter)

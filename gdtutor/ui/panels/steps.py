@@ -49,6 +49,7 @@ class StepModel(NumberModel):
             self.beginResetModel()
             self.table, self.rows, self._texts = self._session.table, rows, {}
             self.titles = [column.title for column in self.table.columns]
+            self.anchored = (0, [column.role for column in self.table.columns].index("cost"))
             self.endResetModel()
         elif rows > self.rows:
             self.beginInsertRows(ROOT, self.rows, rows - 1)
@@ -73,12 +74,9 @@ class StepTableView(NumberTable):
         keys, picked = [column.key for column in self.steps.table.columns], self._session.picked
         cell = self.steps.index(self._session.cursor, keys.index(picked) if picked in keys else 0)
         if cell != self.currentIndex():
-            across = self.horizontalScrollBar().value()
             self.setCurrentIndex(cell)
             self.updateGeometries()
             self.scrollTo(cell)
-            if not change & Change.PICK:
-                self.horizontalScrollBar().setValue(across)
         self.viewport().update()
         self._is_following = False
 

@@ -83,6 +83,7 @@ class CostPane(Pane):
         if self._log.isChecked() and np.any(trace.costs[steps] <= 0):
             keys.append(Key(_("Costs of 0 or less have no logarithm.")))
         self._frame(np.vstack(drawn))
+        keys += self._draw_floor()
         self.caption.display(keys)
         plot.setAccessibleDescription(
             _(
@@ -92,6 +93,20 @@ class CostPane(Pane):
                 step=session.cursor,
             )
         )
+
+    def _draw_floor(self) -> list[Key]:
+        """The normal equation's cost, which no descent can go below."""
+        solution, colour = self.session.descent.model.solution, theme.colours().muted
+        if (
+            solution is None
+            or self.session.by_hand
+            or (self._log.isChecked() and not solution.cost)
+        ):
+            return []
+        height = math.log10(solution.cost) if self._log.isChecked() else solution.cost
+        across = self.plot.box.state["viewRange"][0]
+        self.plot.live.line(np.array([[x, height] for x in across]), colour, 1, dashed=True)
+        return [Key(_("normal equation"), colour, "dashes")]
 
     def _pin_label(self, label: str, other: Descent) -> str:
         """Costs under different conventions are never side by side without saying so."""
@@ -104,10 +119,10 @@ class CostPane(Pane):
     def _across(self, descent: Descent, steps: Indices) -> Floats:
         measure, design = self._measure.currentData(), descent.model.design
         if measure == "updates" or design is None:
-            return steps + (self.session.table.label(1) or 0) - 1.0
+            return steps.astype(float) + ((self.session.table.label(1) or 0) - 1)
         rows = len(design.training.y)
         examples = descent.batches.examples_used(steps) if descent.batches else steps * rows
-        return examples.astype(float) / (rows if measure == "passes" else 1)
+        return np.asarray(examples / (rows if measure == "passes" else 1), dtype=float)
 
     def _points(self, descent: Descent, steps: Indices, costs: Floats) -> Floats:
         with np.errstate(all="ignore"):

@@ -109,9 +109,10 @@ class FitPane(Pane):
         if (batch := session.descent.batch_rows(session.cursor)) is not None:
             self._ring(fit.points(training, batch[:MOST_POINTS], weights), colours.weight)
             keys.append(Key(_("this step's batch"), colours.weight, "o", hollow=True))
-        if session.lit:
-            found = np.searchsorted(training.rows, session.lit).clip(max=len(training.rows) - 1)
-            lit = fit.points(training, found[training.rows[found] == session.lit], weights)
+        for examples in (training, fit.design.validation) if session.lit else ():
+            found = np.searchsorted(examples.rows, session.lit)
+            found = found[found < len(examples.rows)]
+            lit = fit.points(examples, found[np.isin(examples.rows[found], session.lit)], weights)
             if lit.fitted is not None:
                 _draw_residuals(live, lit, colours.derivative, 3.5)
             self._ring(lit, colours.derivative)

@@ -82,7 +82,8 @@ class Layer(QGraphicsItem):
             fragments.ndarray()[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, size > 6)
             if len(centres):
-                painter.drawPixmapFragments(*(*fragments.drawargs(), picture))
+                array, count = fragments.drawargs()
+                painter.drawPixmapFragments(array, count, picture)
 
         self.drawings.append(draw)
 
