@@ -257,7 +257,6 @@ def test_the_races_verdict_follows_the_clock():
     assert (slow.time, quick.time) == ("3 ms", "20 µs")
     assert "150 times as fast" in race.Race(10, slow, quick).verdict
     assert "the loop won" in race.Race(10, quick, slow).verdict
-    assert "Race again" in race.Race(100_000, quick, slow).verdict
 
 
 def test_a_race_can_be_cancelled():

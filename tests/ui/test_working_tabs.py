@@ -215,7 +215,8 @@ def test_the_diagram_has_live_weights_and_the_constant(qtbot, session, begin):
     diagram = ModelDiagram(session)
     qtbot.addWidget(diagram)
     diagram.show()
-    assert diagram.maximumHeight() == 0
+    diagram.resize(400, 130)
+    assert diagram.arrows == []
     begin(LINE, 1)
     assert [arrow[:3] for arrow in diagram.arrows] == [
         ("x", "x", "w = 0.9333"),
@@ -227,6 +228,8 @@ def test_the_diagram_has_live_weights_and_the_constant(qtbot, session, begin):
     assert diagram.grab().toImage() != before
     begin(wide(199), 1)
     assert [arrow and arrow.node for arrow in diagram.arrows] == ["1", "x₁", None, "x₁₉₉"]
+    diagram.resize(400, 240)
+    assert len(diagram.arrows) == 8
     begin(replace(LINE, rate=1e308), 1)
     assert "∞" in diagram.accessibleDescription() and not diagram.grab().isNull()
 

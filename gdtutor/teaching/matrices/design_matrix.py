@@ -12,16 +12,15 @@ from gdtutor.teaching.working.lines import Line, Role, Span, sentence
 from gdtutor.teaching.working.regression import input_symbol
 from gdtutor.teaching.working.step import Step
 
-_ALL_PARAMETERS, _FIRST_PARAMETERS = 4, 2
 _ALL_EXAMPLES, _FIRST_EXAMPLES = 5, 3
 
 
 class Parameters:
-    """All of a few parameters, or the first two and the last, in the course's order."""
+    """All of a few parameters, or the first ones and the last, in the course's order."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Step, most: int = 4) -> None:
         self.step, symbols = step, step.table.symbols
-        gap = _FIRST_PARAMETERS if len(symbols) > _ALL_PARAMETERS else None
+        gap = most - 2 if len(symbols) > most else None
         self.symbols: list[Symbol] = symbols if gap is None else [*symbols[:gap], symbols[-1]]
         self.places = [symbol.index for symbol in self.symbols]
         self.axis = Axis(len(symbols), tuple(symbol.text for symbol in self.symbols), gap)

@@ -5,6 +5,7 @@ import timeit
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from gdtutor.core.language import _
 from gdtutor.core.numerals import brief
@@ -14,10 +15,9 @@ LOOP = "total = 0.0\nfor j in range(n):\n    total += w[j] * x[j]"
 DOT = "total = np.dot(w, x)"
 SIZES = (10, 1_000, 100_000, 1_000_000)
 
-_LOOP_ROUNDS, _DOT_ROUNDS = 5, 50  # a short round is the more easily spoilt by other programs
+_ROUNDS = 5
 _PRODUCTS_PER_ROUND = 20_000  # a short program is repeated, so that the clock can measure it
 _CHUNK = 50_000
-_FEW_TERMS = 100
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,6 @@ class Race:
     @property
     def verdict(self) -> str:
         ratio, size = self.loop.seconds / self.dot.seconds, f"{self.size:,}"
-        if ratio < 1 and self.size > _FEW_TERMS:
-            return _(
-                "With {n} terms the loop won, which is rare. NumPy may have waited for "
-                "processors that other programs are using. Race again.",
-                n=size,
-            )
         if ratio < 1:
             return _(
                 "With {n} terms the loop won here: calling NumPy costs more than so few products.",
@@ -66,23 +60,19 @@ def run_race(size: int, progress: Progress = unwatched) -> Race:
     for first in range(0, size, _CHUNK):
         lists["w"] += w[first : first + _CHUNK].tolist()
         lists["x"] += x[first : first + _CHUNK].tolist()
-    loop = _lap(LOOP, {"n": size, **lists}, size, _LOOP_ROUNDS, lambda share: progress(0.9 * share))
-    dot = _lap(
-        DOT,
-        {"np": np, "w": w, "x": x},
-        size,
-        _DOT_ROUNDS,
-        lambda share: progress(0.9 + 0.1 * share),
-    )
+    loop = _lap(LOOP, {"n": size, **lists}, size, lambda share: progress(0.9 * share))
+    # One processor each is fair, and on a busy computer NumPy would wait for its other threads.
+    with threadpool_limits(1):
+        dot = _lap(DOT, {"np": np, "w": w, "x": x}, size, lambda share: progress(0.9 + share / 10))
     return Race(size, loop, dot)
 
 
-def _lap(program: str, names: dict[str, object], size: int, rounds: int, progress: Progress) -> Lap:
+def _lap(program: str, names: dict[str, object], size: int, progress: Progress) -> Lap:
     answers: list[float] = []
     timeit.timeit(f"{program}\nkeep(total)", number=1, globals={**names, "keep": answers.append})
     timer, repeats = timeit.Timer(program, globals=names), math.ceil(_PRODUCTS_PER_ROUND / size)
     best = math.inf
-    for done in range(rounds):
-        progress(done / rounds)
+    for done in range(_ROUNDS):
+        progress(done / _ROUNDS)
         best = min(best, timer.timeit(repeats) / repeats)
     return Lap(best, float(answers[0]))

@@ -6,6 +6,7 @@ from functools import cached_property
 from gdtutor.core.arrays import Floats
 from gdtutor.core.language import _
 from gdtutor.core.notation import Symbol, cost_equations
+from gdtutor.core.numerals import localised
 from gdtutor.core.regression import LogLoss
 from gdtutor.core.step_table import StepTable
 from gdtutor.teaching.working.arithmetic import Operand
@@ -36,7 +37,11 @@ class Step:
     @property
     def name(self) -> str:
         label = self.table.label(self.number)
-        return _("The start") if label is None or not self.number else _("Step {n}", n=label)
+        return (
+            _("The start")
+            if label is None or not self.number
+            else _("Step {n}", n=localised(str(label)))
+        )
 
     @property
     def is_logistic(self) -> bool:

@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from gdtutor.core.language import _
 from gdtutor.core.numerals import shown
@@ -16,6 +17,8 @@ from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.working.ink import Drawing, Face, Inks
 
+_FEWEST_ARROWS = 4
+
 
 class Arrow(NamedTuple):
     feature: str
@@ -25,7 +28,7 @@ class Arrow(NamedTuple):
 
 
 class ModelDiagram(View):
-    """It takes no room for a formula, which has no inputs."""
+    """It shows as many inputs as its height allows, and nothing for a formula."""
 
     follows = Change.STYLE | Change.CURSOR
 
@@ -35,21 +38,24 @@ class ModelDiagram(View):
         self.setAccessibleName(_("The model as a diagram"))
         self.arrows: list[Arrow | None] = []  # None stands for the features that are left out
         self._nodes: list[str] = []
-        self._inks, self._pitch, self._radius = Inks(), theme.px(27), theme.px(11)
+        self._inks, self._pitch, self._radius = Inks(), theme.px(28), theme.px(11)
+        self.setMinimumHeight(_FEWEST_ARROWS * self._pitch + theme.px(10))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def refresh(self, change: Change) -> None:
         step = Step(self.session.table, self.session.cursor)
-        self.arrows = _arrows(step) if step.model.design else []
+        most = max((self.height() - theme.px(10)) // self._pitch, _FEWEST_ARROWS)
+        self.arrows = _arrows(step, most) if step.model.design else []
         self._nodes = ["Σ", "σ"] if step.is_logistic else ["Σ"]
-        self.setFixedHeight(
-            max(len(self.arrows), 2) * self._pitch + theme.px(10) if self.arrows else 0
-        )
         weights = ", ".join(arrow.weight for arrow in self.arrows if arrow)
         text = _(
             "Each input is multiplied by its weight, and they are added: {list}.", list=weights
         )
         self.setAccessibleDescription(text if weights else "")
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh(Change.STYLE)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         arrows = [arrow for arrow in self.arrows if arrow]
@@ -66,11 +72,12 @@ class ModelDiagram(View):
         inputs = left + names + 2 * gap + radius
         bend = inputs + radius + labels
         total = QPointF(bend + hop + radius, self.height() / 2 + theme.px(3))
+        pitch = min((self.height() - theme.px(10)) / len(self.arrows), theme.px(52))
         text = Drawing()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, arrow in enumerate(self.arrows):
-                y = total.y() + (place - (len(self.arrows) - 1) / 2) * self._pitch
+                y = total.y() + (place - (len(self.arrows) - 1) / 2) * pitch
                 if arrow is None:
                     _centred(text, QPointF(inputs, y), "⋮", inks.maths, inks.colours.muted)
                     continue
@@ -121,8 +128,8 @@ def _centred(text: Drawing, at: QPointF, name: str, face: Face, colour: str) -> 
     text.write(at.x() - face.width(name) / 2, at.y(), name, face, colour)
 
 
-def _arrows(step: Step) -> list[Arrow | None]:
-    design, parameters = step.model.design, Parameters(step)
+def _arrows(step: Step, most: int) -> list[Arrow | None]:
+    design, parameters = step.model.design, Parameters(step, most)
     assert design
     values = step.after[parameters.places].tolist()
     sizes = [abs(value) if math.isfinite(value) else 0.0 for value in values]

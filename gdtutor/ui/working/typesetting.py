@@ -75,7 +75,7 @@ class Typesetter:
         sizes = [list(map(face.width, row)) for face, row in zip(faces, rows, strict=True)]
         widths = [max(column) for column in zip(*sizes, strict=True)]
         # Spare room goes to the narrow columns, so that they keep still from step to step.
-        gap, even = theme.px(9), min(self.width / len(widths), theme.px(66))
+        gap, even = float(theme.px(9)), min(self.width / len(widths), theme.px(66))
         spare = self.width - sum(widths) - gap * len(widths)
         if spare < 0 and grid.optional:
             self._grid(grid.narrowed())
