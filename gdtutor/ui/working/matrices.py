@@ -106,7 +106,9 @@ class MatricesView(View):
         for _title, build in pages.values():
             self._stack.addWidget(Lazy(build))
         header = row(self.choice, None, self._as_columns)
-        self.setLayout(column(header, self._stack, margin=6, spacing=4))
+        layout = column(header, self._stack, margin=6, spacing=4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
     def refresh(self, change: Change) -> None:
         has_examples = self.session.descent.model.design is not None
