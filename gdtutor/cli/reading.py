@@ -1,14 +1,96 @@
 """The options that say how to read a table."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
+from gdtutor.cli.terminal import terminal_progress
 from gdtutor.core.dataset import Dataset
-from gdtutor.storage.tables import ReadOptions, read_table
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.storage.reader.options import KINDS, SPACES, ReadOptions
+from gdtutor.storage.tables import examine
+
+_HEADERS = {"yes": True, "no": False}
+_SEPARATORS = {
+    "comma": ",", "semicolon": ";", "tab": "\t", "spaces": SPACES, "bar": "|",
+    "arabic-comma": "،", "arabic-semicolon": "؛",
+}  # fmt: skip
+_DECIMALS = {"point": ".", "comma": ",", "slash": "/"}
+_ENCODINGS = {"utf-8": "utf_8", "utf-16": "utf_16", "cp1252": "cp1252", "cp1256": "cp1256"}
+
+# The option that answers a refusal, by the refusal's field.
+_WAYS_OUT = {
+    "header": "--header yes|no, --skip-rows N",
+    "decimal": "--decimal-mark point|comma|slash",
+    "separator": "--separator, --skip-rows N",
+    "kinds": "--column NAME=number|text|skip",
+}
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--skip-rows", type=int, default=0)
+    about = _("Whatever you leave out is worked out from the file.")
+    add = parser.add_argument_group(_("reading the data"), about).add_argument
+    add("--skip-rows", type=int, default=0, metavar="N", help=_("lines to drop first"))
+    add("--sheet", metavar="NAME", help=_("the workbook's sheet (default: the first with data)"))
+    add("--header", choices=_HEADERS, help=_("whether the first row holds the columns' names"))
+    add("--separator", choices=_SEPARATORS, help=_("what separates the cells"))
+    add("--decimal-mark", choices=_DECIMALS, help=_("what comes before a number's decimals"))
+    add("--encoding", choices=_ENCODINGS, help=_("how the text is encoded"))
+    add(
+        "--column",
+        action="append",
+        type=_kind,
+        metavar="NAME=KIND",
+        help=_("read a column as number or text, or skip it; repeat for more"),
+    )
+    add("--preview", action="store_true", help=_("also say how the table was understood"))
 
 
 def read_data(options: Namespace) -> Dataset:
-    return read_table(options.data, ReadOptions(skip_rows=options.skip_rows))
+    """Whatever was skipped or assumed is said on standard error."""
+    chosen = ReadOptions(
+        skip_rows=options.skip_rows,
+        sheet=options.sheet,
+        header=_HEADERS.get(options.header),
+        separator=_SEPARATORS.get(options.separator),
+        decimal=_DECIMALS.get(options.decimal_mark),
+        encoding=_ENCODINGS.get(options.encoding),
+        kinds=tuple(options.column or ()),
+    )
+    try:
+        with terminal_progress(_("Reading")) as progress:
+            reading = examine(options.data, chosen, progress)
+        if options.preview:
+            print(_as_options(reading.understood), file=sys.stderr)
+        if reading.doubt:
+            raise reading.doubt
+    except UserError as error:
+        if error.field not in _WAYS_OUT:
+            raise
+        message = _("{reason} See {options}.", reason=error, options=_WAYS_OUT[error.field])
+        raise UserError(message, error.field) from error
+    for note in reading.notes:
+        print(_("Note: {note}", note=note), file=sys.stderr)
+    return reading.data
+
+
+def _kind(text: str) -> tuple[str, str]:
+    name, _equals, kind = text.rpartition("=")
+    if not name or kind not in KINDS:
+        raise UserError(_("Write --column as NAME=number, NAME=text or NAME=skip."))
+    return name, kind
+
+
+def _as_options(understood: ReadOptions) -> str:
+    """In the form that changes it."""
+    lines = [_("The table was read as if with:")]
+    if understood.sheet is not None:
+        lines.append(f'--sheet "{understood.sheet}"')
+    for option, spellings, value in (
+        ("--header", _HEADERS, understood.header),
+        ("--separator", _SEPARATORS, understood.separator),
+        ("--decimal-mark", _DECIMALS, understood.decimal),
+        ("--encoding", _ENCODINGS, understood.encoding),
+    ):
+        lines += [f"{option} {word}" for word, meant in spellings.items() if meant == value]
+    return "\n  ".join(lines + [f'--column "{name}={kind}"' for name, kind in understood.kinds])

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from gdtutor.core.dataset import Column
-from gdtutor.core.design import Design
 from gdtutor.core.language import _, ngettext
 from gdtutor.core.numerals import plain
 
@@ -13,18 +12,6 @@ _MOST_LISTED = 12
 def listed(numbers: Sequence[int]) -> str:
     more = ", …" if len(numbers) > _MOST_LISTED else ""
     return ", ".join(map(str, numbers[:_MOST_LISTED])) + more
-
-
-def left_out_note(design: Design) -> str:
-    """How many rows a missing value keeps out of the problem, and which. Empty if none."""
-    if not len(design.left_out):
-        return ""
-    return ngettext(
-        "{count} row is left out because a value is missing: row {rows}.",
-        "{count} rows are left out because a value is missing: rows {rows}.",
-        len(design.left_out),
-        rows=listed((design.left_out[: _MOST_LISTED + 1] + 1).tolist()),
-    )
 
 
 def stray_note(column: Column) -> str:

@@ -77,8 +77,8 @@ def with_column(data: Dataset, at: int) -> Dataset:
     return replace(data, columns=(*data.columns[:at], added, *data.columns[at:]))
 
 
-def without_columns(data: Dataset, positions: Sequence[int]) -> Dataset:
-    kept = tuple(column for j, column in enumerate(data.columns) if j not in positions)
+def without_column(data: Dataset, at: int) -> Dataset:
+    kept = data.columns[:at] + data.columns[at + 1 :]
     if not kept:
         raise UserError(_("A table needs at least one column."))
     return replace(data, columns=kept)

@@ -13,12 +13,15 @@ from gdtutor.storage import limits
 from gdtutor.storage.atomic import protect
 from gdtutor.storage.opening import opened
 from gdtutor.storage.reader.options import Ambiguous, ReadOptions
-from gdtutor.storage.reader.sources import Source, file_source, text_source
+from gdtutor.storage.reader.sources import Source, as_text, file_source, text_source
+from gdtutor.storage.reader.spelling import is_number
+from gdtutor.storage.reader.splitting import Row
 from gdtutor.storage.reader.table import Reading, TableReader
 from gdtutor.storage.reader.workbook import is_workbook, workbook_source
 
 __all__ = [
     "Ambiguous", "ReadOptions", "Reading", "cells_of_text", "examine", "read_cells", "read_table",
+    "read_text",
 ]  # fmt: skip
 
 _GUESS = ReadOptions()
@@ -58,13 +61,29 @@ def cells_of_text(text: str) -> list[list[str]]:
     return _cells(text)
 
 
-def _cells(origin: Path | str) -> list[list[str]]:
-    with _source(origin, _GUESS) as source:
+def read_text(path: Path) -> str | None:
+    """A file's text, whatever its encoding. None for a workbook."""
+    with opened(path) as file:
+        if is_workbook(file):
+            return None
+        with as_text(file) as text:
+            return text.read().lstrip("\ufeff")
+
+
+def _cells(origin: Path | str, options: ReadOptions = _GUESS) -> list[list[str]]:
+    with _source(origin, options) as source:
+        if source.is_spaced and all(map(_could_be_a_name, source.head)):
+            return _cells(origin, ReadOptions(separator="\t"))
         rows = list(source.head)
         for block in source.rest:
             rows += source.rows(block)
             limits.require_shape(len(rows), len(rows[-1].cells))
     return [list(map(str, row.cells)) for row in rows]
+
+
+def _could_be_a_name(row: Row) -> bool:
+    """A line such as “Student 1” is one cell."""
+    return not is_number(row.cells[0]) and sum(map(is_number, row.cells)) < 2
 
 
 @contextmanager

@@ -14,7 +14,9 @@ _USUAL_GAPS = ("", "NA", "?")
 def plain_values(text: str, separator: str, columns: Sequence[ColumnBuilder]) -> Floats | None:
     """A row for each line, or None if the block needs reading cell by cell."""
     marks = {column.mark for column in columns if column.kind == "number"}
-    others = {j: _converter(column) for j, column in enumerate(columns) if column.kind != "number"}
+    others: dict[int | str, Callable[[str], float]] = {
+        j: _converter(column) for j, column in enumerate(columns) if column.kind != "number"
+    }
     if marks == {","} and not others and separator != "," and "." not in text:
         text = text.replace(",", ".")
     elif marks != {"."}:
@@ -47,7 +49,9 @@ def _still_empty(cell: str) -> float:
     return np.nan
 
 
-def _load(text: str, separator: str, others: dict[int, Callable[[str], float]]) -> Floats | None:
+def _load(
+    text: str, separator: str, others: dict[int | str, Callable[[str], float]]
+) -> Floats | None:
     lines = list(filter(None, text.split("\n")))
     try:
         values = np.loadtxt(

@@ -47,10 +47,14 @@ class Source:
 
 @contextmanager
 def file_source(file: BinaryIO, size: int, options: ReadOptions) -> Iterator[Source]:
-    encoding = options.encoding or _encoding(file)
+    with as_text(file, options.encoding) as text:
+        yield text_source(text, size, replace(options, encoding=text.encoding))
+
+
+def as_text(file: BinaryIO, encoding: str | None = None) -> TextIO:
+    encoding = encoding or _encoding(file)
     file.seek(0)
-    with io.TextIOWrapper(file, encoding, errors="replace") as text:
-        yield text_source(text, size, replace(options, encoding=encoding))
+    return io.TextIOWrapper(file, encoding, errors="replace")
 
 
 def text_source(text: TextIO, size: int, options: ReadOptions) -> Source:
@@ -71,8 +75,8 @@ def _encoding(file: BinaryIO) -> str:
     """Judged from the first stretch that is not plain ASCII, since a file can be very large."""
     from charset_normalizer import from_bytes
 
-    while (sample := file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES)).isascii() and sample:
-        pass
+    stretches = iter(lambda: file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES), b"")
+    sample = next((stretch for stretch in stretches if not stretch.isascii()), b"")
     if file.read(1):
         end = sample.rfind(b"\n")
         sample = sample[: end + end % 2]  # whole characters, in UTF-16 too

@@ -1,14 +1,149 @@
-"""FileCommands."""
+"""New, Open, Paste and Save; recent files; dropped files."""
 
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMainWindow
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import Experiment
 from gdtutor.core.language import _
+from gdtutor.storage.experiment_file import Saved, is_experiment_file, open_experiment
+from gdtutor.storage.provenance import ReadData, as_typed
+from gdtutor.storage.reader.options import ReadOptions
 from gdtutor.ui.commands.base import Commands, Menus
+from gdtutor.ui.data.document import Document
+from gdtutor.ui.data.recent import forget_files, last_folder, recent_files, remember_file
+from gdtutor.ui.session import Change, Session
+from gdtutor.ui.widgets import named
+
+if TYPE_CHECKING:
+    from gdtutor.ui.data.importing import Import
+
+_OPENABLE = "*.gdt *.csv *.tsv *.txt *.dat *.data *.md *.xlsx *.xlsm *.xls *.ods"
 
 
 class FileCommands(Commands):
+    def __init__(self, window: QMainWindow, session: Session) -> None:
+        super().__init__(window, session)
+        self.document = Document(window, session)
+
     def declare(self, menus: Menus) -> None:
-        menus.add("file/10", "open", _("Open…"), lambda: None, ["Ctrl+O"])
+        menus.add("file/10", "newExperiment", _("New experiment"), self._new, ["Ctrl+N"])
+        menus.add("file/10", "open", _("Open…"), self._choose_file, ["Ctrl+O"])
+        self._recent = named(menus.add_submenu("file/10", _("Open recent")), "recentFiles")
+        self._recent.aboutToShow.connect(self._list_recent)
+        menus.add("file/15", "newTable", _("Type a table"), self._new_table, ["Ctrl+T"])
+        menus.add("file/15", "practiceData", _("Practice data…"), self._practice)
+        self._reread = menus.add("file/15", "reread", _("How the data was read…"), self._preview)
+        menus.add("file/20", "save", _("Save"), self.document.save, ["Ctrl+S"])
+        menus.add("file/20", "saveAs", _("Save as…"), self.document.save_as, ["Ctrl+Shift+S"])
+        menus.add("edit/20", "pasteTable", _("Paste a table"), self._paste, ["Ctrl+V"])
+
+    def refresh(self, change: Change) -> None:
+        if change & (Change.DRAFT | Change.STEPS | Change.CURSOR | Change.TEST):
+            self.document.follow()
+        if change & Change.DRAFT:
+            self._reread.setEnabled(isinstance(self.session.saved.data, ReadData))
+
+    def started(self) -> None:
+        self.document.recovery.offer()
+
+    def accepts_drop(self, dropped: QMimeData) -> bool:
+        return _origin(dropped) is not None
+
+    def drop(self, dropped: QMimeData) -> None:
+        origin = _origin(dropped)
+        if isinstance(origin, Path):
+            self.open_path(origin)
+        elif origin:
+            self._import(origin).read(ReadOptions())
+        else:
+            message = _("The clipboard holds no table. Copy some rows, then paste.")
+            self.session.notices.refuse(UserError(message))
+
+    def may_close(self) -> bool:
+        return self.document.may_close()
+
+    def closed(self) -> None:
+        self.document.recovery.close()
 
     def open_path(self, path: Path) -> None:
-        pass
+        """A saved experiment or a table. If it is refused, the open work stays."""
+        if not is_experiment_file(path):
+            self._import(path).read(ReadOptions())
+            return
+
+        def arrive(saved: Saved) -> None:
+            self.session.notices.withdraw()
+            self.session.load(saved)
+            self.document.is_now(path, saved)
+
+        self.session.runner.start(
+            "open", partial(open_experiment, path), arrive, label=_("Opening…")
+        )
+
+    def _import(self, origin: Path | str) -> "Import":
+        from gdtutor.ui.data.importing import Import
+
+        def opened() -> None:
+            self.document.detach()
+            if isinstance(origin, Path):
+                remember_file(origin)
+
+        return Import(self.window, self.session, origin, opened)
+
+    def _new(self) -> None:
+        self.session.begin(Experiment())
+        self.document.detach()
+
+    def _new_table(self) -> None:
+        from gdtutor.storage.editing import empty_table
+        from gdtutor.ui.data.edits import begin_on_small_numbers
+
+        begin_on_small_numbers(self.session, as_typed(empty_table()))
+        self.document.detach()
+        self.session.ask("showData")
+
+    def _practice(self) -> None:
+        from gdtutor.ui.data.practice import PracticeDialog
+
+        for earlier in self.window.findChildren(QDialog, "practiceDialog"):
+            earlier.close()
+        PracticeDialog(self.window, self.session).show()
+
+    def _preview(self) -> None:
+        if isinstance(data := self.session.saved.data, ReadData):
+            self._import(data.origin).preview(data.options)
+
+    def _paste(self) -> None:
+        self.drop(QApplication.clipboard().mimeData() or QMimeData())
+
+    def _choose_file(self) -> None:
+        dialog = named(QFileDialog(self.window, _("Open"), str(last_folder())), "openDialog")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setNameFilters(
+            [_("Tables and experiments") + f" ({_OPENABLE})", _("All files") + " (*)"]
+        )
+        dialog.fileSelected.connect(lambda name: self.open_path(Path(name)))
+        dialog.open()
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        paths = recent_files()
+        for path in paths:
+            text = f"{path.name}  ({path.parent.name})".replace("&", "&&")
+            self._recent.addAction(text, partial(self.open_path, path))
+        self._recent.addSeparator()
+        self._recent.addAction(_("Clear this list"), forget_files).setEnabled(bool(paths))
+
+
+def _origin(offered: QMimeData) -> Path | str | None:
+    """The file or the text on offer. A link is neither."""
+    if offered.hasUrls():
+        files = (Path(url.toLocalFile()) for url in offered.urls() if url.isLocalFile())
+        return next(files, None)
+    return offered.text() if offered.text().strip() else None

@@ -1,0 +1,170 @@
+"""The open work as a file: its name, saving it, and what has not been saved."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.storage.experiment_file import SUFFIX, Saved, is_experiment_file, save_experiment
+from gdtutor.storage.provenance import has_no_file
+from gdtutor.ui.data.recent import last_folder, remember_file
+from gdtutor.ui.data.recovery import Recovery
+from gdtutor.ui.notices import Notice
+from gdtutor.ui.session import Session
+from gdtutor.ui.widgets import named
+
+_Role = QMessageBox.ButtonRole
+
+
+class Document:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+        self._file: Path | None = None
+        self._on_file = self._seen = session.saved
+        self.recovery = Recovery(session, self.unsaved)
+        self._may_discard = self._closes_when_saved = False
+
+    @property
+    def path(self) -> Path | None:
+        """None once another problem is open, so that Save cannot overwrite this one with it."""
+        return self._file if _subject(self._session.saved) == _subject(self._on_file) else None
+
+    def unsaved(self) -> Saved | None:
+        work = self._session.saved
+        return None if work == self._on_file else work
+
+    def is_now(self, path: Path, saved: Saved) -> None:
+        self._file, self._on_file = path, saved
+        remember_file(path)
+        self.follow()
+
+    def detach(self) -> None:
+        self._file = None
+        self.follow()
+
+    def follow(self) -> None:
+        work, before, path = self._session.saved, self._seen, self.path
+        self._seen = work
+        self.recovery.note_change()
+        name = path.name if path else work.data.name if work.data else ""
+        is_marked = work != self._on_file if path else self._is_precious(work)
+        title = f"{'• ' * is_marked}{name} — gdtutor" if name else "gdtutor"
+        if title != self._window.windowTitle():
+            self._window.setWindowTitle(title.replace("[*]", "[*][*]"))
+        if _subject(work) != _subject(before) and not self._session.history.future:
+            self._offer_back(before)
+
+    def save(self) -> None:
+        if self.path:
+            self.save_to(self.path)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        data = self._session.saved.data
+        stem = Path(data.name.replace(":", "").replace("/", " ")).stem if data else _("experiment")
+        dialog = named(QFileDialog(self._window, _("Save the experiment")), "saveDialog")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(_("Experiments") + f" (*{SUFFIX})")
+        dialog.setDefaultSuffix(SUFFIX)
+        suggested = self.path or last_folder() / f"{stem}{SUFFIX}"
+        dialog.setDirectory(str(suggested.parent))
+        dialog.selectFile(suggested.name)
+        dialog.fileSelected.connect(self._save_named)
+        dialog.rejected.connect(self._stay_open)
+        dialog.open()
+
+    def save_to(self, path: Path) -> None:
+        work = self._session.saved
+
+        def saved(_nothing: None) -> None:
+            self._session.notices.withdraw()
+            self.is_now(path, work)
+            if self._closes_when_saved:
+                self._closes_when_saved = False
+                self._window.close()
+
+        def refuse(error: UserError) -> None:
+            self._stay_open()
+            elsewhere = (_("Save somewhere else…"), self.save_as)
+            self._session.notices.post(Notice(str(error), [elsewhere], is_error=True))
+
+        write = partial(save_experiment, path, work)
+        self._session.runner.start("save", write, saved, refuse, _("Saving…"), self._stay_open)
+
+    def may_close(self) -> bool:
+        """If not yet, the window is closed again once the user has answered or the save is done."""
+        if "save" in self._session.runner.jobs:
+            self._closes_when_saved = True
+            return False
+        if self._may_discard or not self._is_precious(self._session.saved):
+            return True
+        self._ask_before_closing()
+        return False
+
+    def _save_named(self, name: str) -> None:
+        """A name such as “rate 0.1” gets the ending too, unchecked by the dialog."""
+        path = Path(name)
+        if not is_experiment_file(path):
+            path = path.with_name(path.name + SUFFIX)
+            if path.exists() and path != self.path:
+                self._stay_open()
+                text = _("“{name}” already exists.", name=path.name)
+                overwrite = (_("Replace it"), partial(self.save_to, path))
+                self._session.notices.post(Notice(text, [overwrite], is_error=True))
+                return
+        self.save_to(path)
+
+    def _is_precious(self, work: Saved) -> bool:
+        """Typed data and hand work take time to redo. A setting does not."""
+        hand, on_file = work.experiment.hand, self._on_file
+        has_new_data = has_no_file(work.data) and work.data is not on_file.data
+        return has_new_data or (bool(hand) and hand != on_file.experiment.hand)
+
+    def _offer_back(self, replaced: Saved) -> None:
+        notices = self._session.notices
+        notices.withdraw("reading")
+        if replaced.data and self._is_precious(replaced):
+            text = _("“{name}” was put away without being saved.", name=replaced.data.name)
+            back = (_("Bring it back"), partial(self._session.load, replaced))
+            notices.post(Notice(text, [back]), "replaced")
+        elif self._is_precious(self._session.saved):
+            notices.withdraw("replaced")
+
+    def _ask_before_closing(self) -> None:
+        box = named(QMessageBox(self._window), "unsavedWork")
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setWindowTitle("gdtutor")
+        box.setText(_("What you typed has not been saved. Save it before closing?"))
+        answers: tuple[tuple[str, str, _Role, Callable[[], None]], ...] = (
+            ("saveAndClose", _("Save"), _Role.AcceptRole, self._save_and_close),
+            ("discardAndClose", _("Close without saving"), _Role.DestructiveRole, self._discard),
+            ("stayOpen", _("Cancel"), _Role.RejectRole, self._stay_open),
+        )
+        for name, text, role, act in answers:
+            answer = named(box.addButton(text, role), name)
+            answer.clicked.connect(lambda _on, act=act: QTimer.singleShot(0, self._window, act))
+            if role == _Role.AcceptRole:
+                box.setDefaultButton(answer)
+        box.open()
+
+    def _save_and_close(self) -> None:
+        self._closes_when_saved = True
+        self.save()
+
+    def _discard(self) -> None:
+        self._may_discard = True
+        self._window.close()
+        self._may_discard = False
+
+    def _stay_open(self) -> None:
+        self._closes_when_saved = False
+
+
+def _subject(work: Saved) -> str | None:
+    return work.data.name if work.data else None

@@ -1,0 +1,48 @@
+"""Make an edit to the open table: live, undoable, and off the GUI thread if it is large."""
+
+from collections.abc import Callable
+
+from gdtutor.core.dataset import Dataset
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import Experiment
+from gdtutor.core.language import _
+from gdtutor.storage.following import on_data, problem_for
+from gdtutor.storage.provenance import as_typed
+from gdtutor.ui.notices import Notice
+from gdtutor.ui.session import Session
+
+Edit = Callable[[Dataset], Dataset]
+
+_INSTANT_CELLS = 200_000
+_GENTLE_RATE = 0.05  # descends on small numbers such as people type
+
+
+def begin_on_small_numbers(session: Session, data: Dataset) -> None:
+    session.begin(Experiment(problem_for(data), _GENTLE_RATE))
+
+
+def edit_data(
+    session: Session, edit: Edit, gesture: str = "", is_quick: bool = False, extra_cells: int = 0
+) -> None:
+    """One that `is_quick` touches a cell or two. `extra_cells` is work beyond copying the table."""
+    data = session.saved.data
+    if data is None:
+        return
+
+    def take(edited: Dataset) -> None:
+        if session.saved.data is not data:
+            refuse(UserError(_("The table changed in the meantime. Make that edit again.")))
+        elif edited is not data:
+            session.notices.withdraw("edit")
+            session.apply(on_data(session.draft, as_typed(edited)), gesture)
+
+    def refuse(error: UserError) -> None:
+        session.notices.post(Notice(str(error), is_error=True), "edit")
+
+    if is_quick or data.row_count * len(data.columns) + extra_cells <= _INSTANT_CELLS:
+        try:
+            take(edit(data))
+        except UserError as error:
+            refuse(error)
+    else:
+        session.runner.start(object(), lambda _progress: edit(data), take, refuse, _("Editing…"))

@@ -1,0 +1,94 @@
+"""Make practice data, with the plots following each change."""
+
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPushButton, QWidget
+from shiboken6 import isValid
+
+from gdtutor.core.dataset import Dataset
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import N_, _
+from gdtutor.core.numerals import parse_number, plain, whole_number
+from gdtutor.storage.following import on_data
+from gdtutor.storage.practice import SHAPES, Recipe, practice_data
+from gdtutor.ui import theme
+from gdtutor.ui.data.edits import begin_on_small_numbers
+from gdtutor.ui.session import Session
+from gdtutor.ui.widgets import Choice, column, label, named, note, row
+
+_NUMBERS = {
+    "rows": (N_("Rows"), whole_number),
+    "low": (N_("Smallest x"), parse_number),
+    "high": (N_("Largest x"), parse_number),
+    "noise": (N_("Noise (σ)"), parse_number),
+    "outliers": (N_("Outliers"), whole_number),
+    "seed": (N_("Seed"), whole_number),
+}
+
+
+class PracticeDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._made: Dataset | None = None
+        self.setObjectName("practiceDialog")
+        self.setWindowTitle(_("Practice data"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._form, self._fields, recipe = QFormLayout(), dict[str, QLineEdit](), Recipe()
+        shapes = {formula: _(title) for formula, title in SHAPES.items()}
+        self._shape = Choice("shape", _("Shape"), shapes, self._choose_shape)
+        self._shape.setPlaceholderText(_("Your own"))
+        self._form.addRow(_("Shape"), self._shape)
+        self._add_field("formula", _("True y"), recipe.formula)
+        for name, (title, _read) in _NUMBERS.items():
+            self._add_field(name, _(title), plain(getattr(recipe, name)))
+        self._fault = named(label(colour=theme.colours().error, wrap=True), "practiceFault")
+        done = named(QPushButton(_("Done"), default=True), "practiceDone")
+        done.clicked.connect(self.accept)
+        about = note(_("The same seed gives the same data. Undo brings back your earlier problem."))
+        self.setLayout(column(self._form, about, self._fault, None, row(None, done), margin=14))
+        self.resize(theme.px(290), theme.px(380))
+        # Over the set-up panel, so that the plots stay in view.
+        edge = parent.width() - self.width() - 10 if parent.isRightToLeft() else 10
+        self.move(parent.geometry().topLeft() + QPoint(edge, theme.px(110)))
+        self._make()
+
+    def _add_field(self, name: str, title: str, text: str) -> None:
+        field = self._fields[name] = named(QLineEdit(text), f"practice-{name}")
+        field.setAccessibleName(title)
+        field.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        field.textChanged.connect(self._make)
+        self._form.addRow(title, field)
+
+    def _choose_shape(self, formula: str) -> None:
+        self._fields["formula"].setText(formula)
+
+    def _make(self) -> None:
+        texts = {name: field.text() for name, field in self._fields.items()}
+        self._shape.display(texts["formula"])
+        try:
+            numbers: dict[str, Any] = {n: read(texts[n], n) for n, (_t, read) in _NUMBERS.items()}
+        except UserError as error:
+            self._session.runner.drop("practice")
+            self._refuse(error)
+            return
+        recipe = Recipe(texts["formula"], **numbers)
+        self._session.runner.start(
+            "practice", lambda _progress: practice_data(recipe), self._take, self._refuse
+        )
+
+    def _take(self, data: Dataset) -> None:
+        session = self._session
+        if self._made and session.saved.data is self._made:
+            session.apply(on_data(session.draft, data), "practice")
+        else:
+            begin_on_small_numbers(session, data)
+            session.ask("showData")
+        self._made = data
+        if isValid(self):
+            self._fault.clear()
+
+    def _refuse(self, error: UserError) -> None:
+        if isValid(self):
+            self._fault.setText(f"⚠ {error}")
