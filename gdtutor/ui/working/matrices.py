@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedWidget, QWidget
 
 from gdtutor.core.language import _
 from gdtutor.core.model import Model
@@ -105,6 +105,8 @@ class MatricesView(View):
         self._stack = QStackedWidget()
         for _title, build in pages.values():
             self._stack.addWidget(Lazy(build))
+        # A check box of fixed height would squeeze the taller chooser beside it.
+        self._as_columns.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         header = row(self.choice, None, self._as_columns)
         layout = column(header, self._stack, margin=6, spacing=4)
         layout.setStretch(1, 1)
