@@ -4,12 +4,13 @@ from gdtutor.core.conventions import COSTS
 from gdtutor.core.descent import Descent
 from gdtutor.core.design import Design
 from gdtutor.core.language import _, ngettext
+from gdtutor.core.normal_equation import Solution, dependent_sentence
 from gdtutor.core.numerals import brief
 from gdtutor.teaching.coach import cures
 from gdtutor.teaching.coach.advice import Cure, Remark, remark
 from gdtutor.teaching.coach.overfitting import overfits_after
 from gdtutor.teaching.coach.survey import survey
-from gdtutor.teaching.coach.wording import listed, row_number
+from gdtutor.teaching.coach.wording import row_number
 
 _WIDE_GAP = 5  # times the training cost, for each example
 
@@ -29,12 +30,12 @@ def cautions(descent: Descent, step: int, has_converged: bool) -> list[Remark]:
         remarks.append(remark(sentence, cures.leave_out(descent, found.leak)))
     if overfitting := _overfitting(descent, design, step, has_converged):
         remarks.append(overfitting)
-    if found.dependent:
-        remarks.append(_dependent(descent, design, found.dependent))
+    if found.dependence:
+        remarks.append(_dependence(descent, design, found.dependence))
     if found.repeats:
         sentence = ngettext(
-            "{count} held-out row is also a training row, so the held-out scores flatter the model.",
-            "{count} held-out rows are also training rows, so the held-out scores flatter the model.",
+            "{count} held-out row is also a training row, which flatters the held-out scores.",
+            "{count} held-out rows are also training rows, which flatters the held-out scores.",
             found.repeats,
         )
         remarks.append(remark(sentence))
@@ -73,27 +74,10 @@ def _overfitting(descent: Descent, design: Design, step: int, has_converged: boo
     return remark(sentence, cures.add_ridge(descent))
 
 
-def _dependent(descent: Descent, design: Design, columns: tuple[int, ...]) -> Remark:
-    features = [design.features[j] for j in columns if j < len(design.features)]
-    names = [_("“{name}”", name=feature.name) for feature in features]
-    if len(features) < len(columns):
-        names.append(_("the bias's column of ones"))
-    if len(design.training.y) < len(design.parameters):
-        sentence = _(
-            "With more parameters than training rows, the columns {names} are dependent, "
-            "so many answers fit equally well.",
-            names=listed(names),
-        )
-        return remark(sentence, cures.add_ridge(descent))
-    if len(names) == 1:
-        sentence = _(
-            "{name} is 0 in every row, so any weight for it fits equally well.", name=names[0]
-        )
-    else:
-        sentence = _(
-            "These columns are dependent, so many answers fit equally well: {names}.",
-            names=listed(names),
-        )
-    last = features[-1]
+def _dependence(descent: Descent, design: Design, solution: Solution) -> Remark:
+    sentence = dependent_sentence(design, solution)
+    last = design.features[max(j for j in solution.dependent if j < len(design.features))]
     is_alone = sum(feature.source == last.source for feature in design.features) == 1
-    return remark(sentence, cures.leave_out(descent, last.source) if is_alone else None)
+    if is_alone and len(design.training.y) >= len(design.parameters):
+        return remark(sentence, cures.leave_out(descent, last.source))
+    return remark(sentence, cures.add_ridge(descent))

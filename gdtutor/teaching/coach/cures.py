@@ -25,9 +25,10 @@ def try_rate(descent: Descent, rate: float | None) -> Cure | None:
     return Cure(_("Try α = {rate}", rate=brief(rate)), replace(descent.experiment, rate=rate))
 
 
-def lower_rate(descent: Descent, step: int) -> Cure | None:
+def lower_rate(descent: Descent, step: int, least: float = 0) -> Cure | None:
     rate, suited = descent.experiment.rate, _suited(descent, step)
-    return try_rate(descent, suited if suited and suited < 0.95 * rate else rounded_down(rate / 3))
+    is_lower = suited and least < suited < 0.95 * rate
+    return try_rate(descent, suited if is_lower else rounded_down(rate / 3))
 
 
 def higher_rate(descent: Descent, step: int, by_at_least: float = 2) -> Cure | None:

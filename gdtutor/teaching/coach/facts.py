@@ -7,8 +7,7 @@ import numpy as np
 
 from gdtutor.core.curvature import stable_reach
 from gdtutor.core.descent import Descent
-from gdtutor.core.language import _, left_to_right
-from gdtutor.core.notation import symbols
+from gdtutor.core.language import _
 from gdtutor.core.numerals import brief
 from gdtutor.core.verdict.nearness import centre
 from gdtutor.core.verdict.quadratic import has_floor
@@ -16,7 +15,7 @@ from gdtutor.teaching.coach.headway import noise_free
 from gdtutor.teaching.coach.overfitting import best_step
 from gdtutor.teaching.coach.rates import rates_at
 from gdtutor.teaching.coach.survey import survey
-from gdtutor.teaching.coach.wording import listed, percent, place, roughly, row_number
+from gdtutor.teaching.coach.wording import percent, place, roughly, row_number, weights_text
 
 
 class Fact(NamedTuple):
@@ -36,13 +35,9 @@ def _rates(descent: Descent, step: int) -> list[Fact]:
     if rates.is_exact:
         basis = _("Exact: every α below it converges.")
     elif descent.model.design:
-        basis = _(
-            "Like the best rate and shrink factor, a local estimate from the curvature at the minimum."
-        )
+        basis = _("Like the next two, a local estimate from the curvature at the minimum.")
     else:
-        basis = _(
-            "Like the best rate and shrink factor, a local estimate from the curvature at this step."
-        )
+        basis = _("Like the next two, a local estimate from the curvature at this step.")
     found = [
         Fact(_("Stable limit"), brief(rates.limit), basis),
         Fact(
@@ -113,11 +108,12 @@ def _data(descent: Descent, step: int) -> list[Fact]:
         found.append(Fact(_("Best step"), row_number(descent, best), meaning))
     if design and design.is_scaled:
         original = design.in_original_units(descent.trace.weights[step])
-        named = symbols(descent.model, descent.experiment.style.notation)
-        weights = [f"{symbol.text} = {brief(original[symbol.index])}" for symbol in named]
+        weights = weights_text(descent, original)
+        if original[-1] and not design.problem.bias:
+            weights = _("{weights}, intercept {value}", weights=weights, value=brief(original[-1]))
         meaning = _(
-            "The same model as the scaled {weights}. Compare these with an unscaled normal equation.",
+            "The same model as the scaled {weights}, for inputs as the file has them.",
             weights=place(descent, step),
         )
-        found.append(Fact(_("In original units"), left_to_right(listed(weights)), meaning))
+        found.append(Fact(_("In original units"), weights, meaning))
     return found

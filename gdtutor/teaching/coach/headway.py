@@ -72,7 +72,7 @@ def slow(descent: Descent, step: int, verdict: Verdict) -> Remark:
         )
     elif faster and descent.model.design and descent.model.design.is_scaled:
         sentence = _(
-            "Scaling did not slow this run: α = {rate} is far smaller than the scaled features allow.",
+            "Scaled features allow a far larger rate than α = {rate}, so raise it to suit.",
             rate=brief(rate),
         )
     elif faster and rates and rates.is_exact and not descent.optimizer.state:
@@ -124,10 +124,18 @@ def descending(descent: Descent, step: int, verdict: Verdict) -> Remark:
     if rates and rates.is_exact:
         return _descending_a_bowl(descent, step, verdict, rates)
     if rates:
-        sentence = _(
-            "The cost is falling. By a local estimate, α below about {limit} is stable.",
-            limit=brief(rates.limit, 2),
-        )
+        limit = brief(rates.limit, 2)
+        if descent.model.design:
+            sentence = _(
+                "The cost is falling. A local estimate puts the stable limit at the minimum "
+                "near {limit}.",
+                limit=limit,
+            )
+        else:
+            sentence = _(
+                "The cost is falling. A local estimate puts the stable limit here near {limit}.",
+                limit=limit,
+            )
         return remark(sentence, cures.scale_features(descent))
     fall = brief(max(trace.costs[step - 1] - trace.costs[step], 0))
     return remark(_("The cost is falling: this step took {fall} off it.", fall=fall))
@@ -175,7 +183,8 @@ def _descending_a_bowl(descent: Descent, step: int, verdict: Verdict, rates: Rat
     better = cures.higher_rate(descent, step, by_at_least=1.3)
     if descent.optimizer.state:
         sentence = _(
-            "In the long run each step leaves {share} of the distance. Any α below {limit} converges.",
+            "In the long run each step leaves {share} of the distance. "
+            "Any α below {limit} converges.",
             **values,
         )
         return remark(sentence, better if rates.best_shrink < rates.shrink - 1e-6 else None)
@@ -209,7 +218,7 @@ def _thin_valley(descent: Descent, rates: Rates | None, verdict: Verdict) -> Rem
         sentence = _("The ε test passes, but the run is only crawling along a thin valley.")
     elif scaling:
         sentence = _(
-            "The valley is {times} times longer than wide, so any safe α crawls along it; "
+            "The valley is {times} times longer than wide, so any safe α is slow along it; "
             "scaling the features makes it rounder.",
             times=times,
         )
@@ -221,7 +230,7 @@ def _thin_valley(descent: Descent, rates: Rates | None, verdict: Verdict) -> Rem
         )
     else:
         sentence = _(
-            "The valley here is {times} times longer than wide, so any safe α crawls along it.",
+            "The valley here is {times} times longer than wide, so any safe α is slow along it.",
             times=times,
         )
     return remark(sentence, scaling or cures.try_momentum(descent))

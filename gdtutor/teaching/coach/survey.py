@@ -12,7 +12,7 @@ from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import DataProblem, Experiment
 from gdtutor.core.formula import tree
 from gdtutor.core.model import Model, build_model
-from gdtutor.core.normal_equation import solve
+from gdtutor.core.normal_equation import Solution, solve
 from gdtutor.core.regression import LeastSquares
 from gdtutor.core.remembered import Remembered
 from gdtutor.core.verdict.nearness import cost_scale
@@ -23,6 +23,7 @@ _GIVES_AWAY = 0.9995  # a squared correlation
 _ROWS_TO_SUSPECT = 8
 _NOISE_FREE = 1e-12  # of the cost of guessing the mean
 _INSTANT_CELLS, _INSTANT_PARAMETERS = 30_000, 60
+_INSTANT_FORMULA_WORK = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ class Scaled:
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    dependent: tuple[int, ...] = ()  # parameters whose columns can be made from one another
+    dependence: Solution | None = None  # where some columns can be made from one another
     leak: str = ""  # a feature that gives the target away
     repeats: int = 0  # held-out rows that are also training rows
     is_noise_free: bool = False
@@ -42,12 +43,13 @@ class Survey:
     longest_row: float = 0.0  # the largest ‖x‖², which bounds any batch's curvature
 
 
-def is_quick_to_survey(model: Model) -> bool:
+def is_quick_to_advise(model: Model) -> bool:
     """Whether the coach can speak within a frame."""
-    if model.design is None or survey.is_ready(model):
-        return True
-    cells = model.design.rows_used * len(model.parameters)
-    return cells <= _INSTANT_CELLS and len(model.parameters) <= _INSTANT_PARAMETERS
+    size, objective = len(model.parameters), model.objective
+    if model.design is None:
+        return objective.is_quadratic or objective.work * size <= _INSTANT_FORMULA_WORK
+    is_small = model.design.rows_used * size <= _INSTANT_CELLS and size <= _INSTANT_PARAMETERS
+    return is_small or survey.is_ready(model)
 
 
 @Remembered
@@ -59,7 +61,7 @@ def survey(model: Model) -> Survey:
     settled_curvature(model)  # remembered now, so that no step waits for it
     floor = cost_scale(model) * _NOISE_FREE
     return Survey(
-        _dependent(model, design),
+        _dependence(model, design),
         _leak(design),
         _repeats(design),
         bool(model.solution and model.solution.cost <= floor and len(y) > X.shape[1]),
@@ -77,15 +79,13 @@ def with_scaling(design: Design) -> DataProblem:
     return replace(design.problem, scaling=method, scaling_overrides=constant)
 
 
-def _dependent(model: Model, design: Design) -> tuple[int, ...]:
-    if model.solution:
-        return model.solution.dependent
-    training = design.training
-    columns = LeastSquares(
-        model.parameters, training.X, training.y, COSTS["mse"], design.problem.l2
-    )
-    columns.reduce()
-    return solve(columns).dependent
+def _dependence(model: Model, design: Design) -> Solution | None:
+    if (solution := model.solution) is None:
+        X, y = design.training.X, design.training.y
+        columns = LeastSquares(model.parameters, X, y, COSTS["mse"], design.problem.l2)
+        columns.reduce()
+        solution = solve(columns)
+    return solution if solution.dependent else None
 
 
 def _leak(design: Design) -> str:

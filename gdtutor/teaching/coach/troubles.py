@@ -10,6 +10,7 @@ from gdtutor.core.verdict import Verdict
 from gdtutor.teaching.coach import cures
 from gdtutor.teaching.coach.advice import Remark, remark
 from gdtutor.teaching.coach.rates import rates_at
+from gdtutor.teaching.coach.survey import survey
 from gdtutor.teaching.coach.wording import place
 
 
@@ -27,7 +28,7 @@ def undefined(descent: Descent, step: int, verdict: Verdict) -> Remark:
         )
     else:
         sentence = _(
-            "The step left the formula's domain: the cost is undefined at {place}, so the run stops.",
+            "The run stops: the step to {place} left the formula's domain.",
             place=where,
         )
     return remark(sentence, cures.lower_rate(descent, 0) if step else cures.start_inside(descent))
@@ -43,7 +44,7 @@ def diverging(descent: Descent, step: int, verdict: Verdict) -> Remark:
     has_overflowed = verdict.reason == "overflow"
     rates, rate = rates_at(descent, 0), descent.experiment.rate
     values = {"rate": brief(rate), "limit": brief(rates.limit) if rates else ""}
-    scaling = cures.scale_features(descent)
+    scaled = survey(descent.model).scaled
     if rates and rates.is_exact and rate > rates.limit:
         if has_overflowed:
             sentence = _(
@@ -51,10 +52,10 @@ def diverging(descent: Descent, step: int, verdict: Verdict) -> Remark:
                 "stable limit of {limit}.",
                 **values,
             )
-        elif scaling:
+        elif scaled and 2 * scaled.curvature.steepest < rates.curvature.steepest:
             sentence = _(
-                "α = {rate} is above this data's stable limit of {limit}, which is so low "
-                "because the features are not scaled alike.",
+                "α = {rate} is above this data's stable limit of {limit}, which scaling "
+                "the features would raise.",
                 **values,
             )
         else:
@@ -83,7 +84,7 @@ def diverging(descent: Descent, step: int, verdict: Verdict) -> Remark:
         sentence = _(
             "The steps keep growing: α = {rate} is too large for slopes this steep.", **values
         )
-    return remark(sentence, scaling, cures.lower_rate(descent, 0))
+    return remark(sentence, cures.scale_features(descent), cures.lower_rate(descent, 0))
 
 
 def oscillating(descent: Descent, step: int, verdict: Verdict) -> Remark:
@@ -94,7 +95,7 @@ def oscillating(descent: Descent, step: int, verdict: Verdict) -> Remark:
     values = {"rate": brief(rate), "limit": brief(rates.limit) if rates else ""}
     if verdict.reason == "noise":
         sentence = _(
-            "Each batch pulls its own way, so the run jitters near the minimum; a smaller α "
+            "Each batch pulls its own way, so the run jitters around the minimum; a smaller α "
             "or a larger batch gets closer."
         )
         return remark(sentence, cures.lower_rate(descent, step))
@@ -134,4 +135,6 @@ def oscillating(descent: Descent, step: int, verdict: Verdict) -> Remark:
             "across the lowest point.",
             **values,
         )
-    return remark(sentence, cures.scale_features(descent), cures.lower_rate(descent, step))
+    # A kink's curvature is boundless, and a run that only bounces is not that far out.
+    least = 0 if descent.model.design or descent.objective.is_quadratic else rate / 100
+    return remark(sentence, cures.scale_features(descent), cures.lower_rate(descent, step, least))

@@ -1,8 +1,10 @@
 """Numbers and names as the coach's sentences need them."""
 
 import math
-from collections.abc import Sequence
 
+import numpy as np
+
+from gdtutor.core.arrays import Floats
 from gdtutor.core.descent import Descent
 from gdtutor.core.language import _, left_to_right
 from gdtutor.core.notation import symbols
@@ -12,14 +14,12 @@ from gdtutor.core.step_table import StepTable
 _MOST_LISTED = 5
 
 
-def listed(names: Sequence[str]) -> str:
-    return _(", ").join([*names[:_MOST_LISTED], *["…"] * (len(names) > _MOST_LISTED)])
-
-
 def percent(share: float) -> str:
     """With enough digits to tell a share from the whole: 99.998%, not 100%."""
     gap = abs(1 - share)
-    digits = min(2 - math.floor(math.log10(gap)), 15) if 0 < gap < 0.1 else 3
+    if 0 < gap < 1e-7:
+        return _("almost exactly 100%") if share > 1 else _("almost 100%")
+    digits = 2 - math.floor(math.log10(gap)) if 0 < gap < 0.1 else 3
     return _("{number}%", number=brief(100 * share if share > 1e-12 else 0, digits))
 
 
@@ -37,10 +37,12 @@ def row_number(descent: Descent, step: int) -> str:
 
 
 def place(descent: Descent, step: int) -> str:
-    """Such as "x = 1, y = −2"."""
-    w, named = (
-        descent.trace.weights[step],
-        symbols(descent.model, descent.experiment.style.notation),
-    )
-    parts = [f"{symbol.text} = {brief(w[symbol.index])}" for symbol in named[: _MOST_LISTED + 1]]
-    return left_to_right(listed(parts))
+    """Such as "x = 1, y = −2". A weight that has shrunk a trillionfold reads as 0."""
+    w, start = descent.trace.weights[step], descent.trace.weights[0]
+    return weights_text(descent, np.where(np.abs(w) < 1e-12 * np.abs(start), 0, w))
+
+
+def weights_text(descent: Descent, w: Floats) -> str:
+    named = symbols(descent.model, descent.experiment.style.notation)
+    parts = [f"{symbol.text} = {brief(w[symbol.index])}" for symbol in named[:_MOST_LISTED]]
+    return left_to_right(", ".join(parts + ["…"] * (len(named) > _MOST_LISTED)))

@@ -1,14 +1,153 @@
-"""The cost as a surface."""
+"""The cost as a surface with the path on it, drawn back to front with QPainter."""
 
 from collections.abc import Callable
+from functools import partial
 
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QShowEvent
+
+from gdtutor.core.arrays import Floats
+from gdtutor.core.descent import Descent
+from gdtutor.core.landscape import Plane, plane_around, thinned
+from gdtutor.core.language import _
+from gdtutor.core.progress import unwatched
+from gdtutor.ui import theme
+from gdtutor.ui.coach.relief import Camera, Relief
+from gdtutor.ui.coach.run_table import look_of
+from gdtutor.ui.coach.surface_painting import Scene
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
+from gdtutor.ui.widgets import tip
+
+_DEGREES_PER_PIXEL, _DEGREES_PER_KEY = 0.6, 6
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_INSTANT_WORK = 20_000
 
 
 class SurfaceView(View):
+    follows = Change.CURSOR | Change.PINS | Change.HAND | Change.STYLE
+
     def __init__(self, session: Session, axes: Callable[[], tuple[int, ...]]) -> None:
         super().__init__(session)
+        self.setObjectName("surfacePlot")
+        self.setAccessibleName(_("The cost as a surface"))
+        how = _("Drag, or press the arrow keys, to turn it. Home puts it back.")
+        self.setAccessibleDescription(how)
+        self.setToolTip(tip(how))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setMinimumSize(150, 100)
+        self.camera = Camera()
+        self.relief: Relief | None = None
+        self._axes, self._held_at = axes, QPointF()
+        self._plane: Plane | None = None
+        self._ground, self._ground_is_for = QPixmap(), tuple[object, ...]()
 
     def refresh(self, change: Change) -> None:
-        pass
+        session, plane, axes = self.session, self._plane, self._axes()
+        if change & Change.MODEL:
+            self.relief = plane = None
+        if len(axes) != 2:
+            session.runner.drop(self)
+            return
+        if (
+            plane is None
+            or plane.axes != axes
+            or change & Change.RUN
+            or not plane.holds(session.weights)
+        ):
+            wanted = plane_around(session.descent, axes, session.cursor)
+            if plane is None or not _is_same(plane, wanted):
+                self._survey(wanted)
+        self.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh(Change.CURSOR)  # the pair of parameters may have changed meanwhile
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.relief is None:
+            return
+        scene = Scene(self.relief, self.camera, self.size(), self.devicePixelRatioF())
+        names = {symbol.index: symbol.text for symbol in self.session.table.symbols}
+        labels = tuple(names[axis] for axis in self.relief.plane.axes)
+        if (scene, labels) != self._ground_is_for:
+            self._ground, self._ground_is_for = scene.ground(labels), (scene, labels)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._ground)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_runs(painter, scene)
+            is_slice = len(names) > 2
+            scene.caption(
+                painter,
+                _("A slice. Drag to turn.") if is_slice else _("Drag to turn."),
+                self.hasFocus(),
+            )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._held_at = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        moved, self._held_at = (
+            (event.position() - self._held_at) * _DEGREES_PER_PIXEL,
+            event.position(),
+        )
+        self._look(self.camera.moved(moved.x(), moved.y()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if way := _ARROWS.get(Qt.Key(event.key())):
+            self._look(self.camera.moved(way[0] * _DEGREES_PER_KEY, way[1] * _DEGREES_PER_KEY))
+        elif event.key() == Qt.Key.Key_Home:
+            self._look(Camera())
+        else:
+            super().keyPressEvent(event)
+
+    def _look(self, camera: Camera) -> None:
+        self.camera = camera
+        self.update()
+
+    def _survey(self, plane: Plane) -> None:
+        objective, self._plane = self.session.descent.objective, plane
+        self.session.runner.drop(self)
+        if objective.work < _INSTANT_WORK or (objective.is_quadratic and len(plane.through) < 50):
+            self._arrive(Relief.survey(objective, plane, unwatched))
+        else:
+            self.session.runner.start(self, partial(Relief.survey, objective, plane), self._arrive)
+
+    def _arrive(self, relief: Relief) -> None:
+        self.relief = relief
+        self.update()
+
+    def _draw_runs(self, painter: QPainter, scene: Scene) -> None:
+        session, colours = self.session, theme.colours()
+        minimum = session.descent.model.minimum
+        if not session.by_hand:
+            for index, pin in enumerate(session.pinned):
+                if pin.descent.experiment.problem == session.experiment.problem:
+                    path, (colour, shape) = _path(pin.descent, pin.last), look_of(index)
+                    scene.line(painter, path, colour, 1)
+                    scene.dots(painter, path[-1:], colour, 9, shape)
+            if minimum and minimum.is_reached:
+                scene.dots(painter, minimum.values[None], colours.text, 15, "star")
+        path = _path(session.descent, session.cursor)
+        scene.line(painter, path, colours.weight, 1.8 if len(path) < 60 else 1)
+        scene.dots(painter, path[-30:], colours.weight, 6)
+        scene.dots(painter, path[:1], colours.weight, 9, hollow=True)
+        scene.dots(painter, path[-1:], colours.weight, 12)
+
+
+def _path(descent: Descent, last: int) -> Floats:
+    return descent.trace.weights[thinned(last, 200)]
+
+
+def _is_same(plane: Plane, other: Plane) -> bool:
+    """The same view of the same slice."""
+    held, other_held = (np.delete(p.through, p.axes) for p in (plane, other))
+    ends = ((plane.low, other.low), (plane.high, other.high), (held, other_held))
+    return plane.axes == other.axes and all(np.array_equal(*pair) for pair in ends)

@@ -1,0 +1,93 @@
+"""The same data unscaled and scaled, each descended at a rate that suits it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdtutor.core.arrays import Floats
+from gdtutor.core.curvature import Curvature, curvature_at_zero
+from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import DataProblem, Experiment
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.verdict.nearness import are_at_minimum
+from gdtutor.teaching.coach.rates import rate_to_suit
+from gdtutor.teaching.coach.survey import with_scaling
+from gdtutor.teaching.comparing.runs import first_converged, part_of
+
+_STEPS_DRAWN = 200
+_MOST_STEPS, _MOST_WORK = 5_000, 2_000_000_000
+_MOST_DOUBLINGS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    descent: Descent  # plain full-batch descent from 0
+    steps_needed: int | None  # None where the steps taken were not enough
+
+
+@np.errstate(all="ignore")
+def scaled_beside_unscaled(descent: Descent, progress: Progress = unwatched) -> tuple[Side, Side]:
+    """The unscaled side, and then the scaled: the user's own scaling, if there is one."""
+    design = descent.model.design
+    if design is None or not design.features:
+        raise UserError(_("Scaling needs data with at least one feature."))
+    unscaled = replace(design.problem, scaling="none", scaling_overrides=())
+    if not design.is_scaled:
+        unscaled = design.problem
+    scaled = design.problem if design.is_scaled else with_scaling(design)
+    return (
+        _side(descent, unscaled, part_of(progress, 0, 2)),
+        _side(descent, scaled, part_of(progress, 1, 2)),
+    )
+
+
+def most_unlike_pair(unscaled: Descent) -> tuple[int, ...]:
+    """The two weights whose features differ most in size; a lone weight goes with the bias."""
+    assert unscaled.model.design
+    sizes = [max(abs(scale.low), abs(scale.high)) for scale in unscaled.model.design.scales]
+    if len(sizes) == 1:
+        return tuple(range(len(unscaled.parameters)))
+    order = np.argsort(sizes, kind="stable")
+    return tuple(sorted((int(order[0]), int(order[-1]))))
+
+
+def _side(own: Descent, problem: DataProblem, progress: Progress) -> Side:
+    plain = Experiment(problem, seed=own.experiment.seed, style=own.experiment.style)
+    model = Descent(plain, own.model, part_of(progress, 0, 2)).model
+    curvature = curvature_at_zero(model)
+    if curvature is None or (rate := rate_to_suit(plain, curvature)) is None:
+        raise UserError(_("This cost has no bowl to settle in."))
+    descent, progress = Descent(replace(plain, rate=rate), model), part_of(progress, 1, 2)
+    if model.objective.is_quadratic:
+        return Side(descent.advance(_STEPS_DRAWN, None, progress), _foretold(descent, curvature))
+    most, needed = min(_MOST_STEPS, max(_MOST_WORK // descent.work, 20)), None
+    while needed is None and (first := descent.trace.last) < most:
+        descent.advance(min(first + 20, most), None, lambda share: progress(first / most))
+        needed = first_converged(descent, unwatched, first)
+    return Side(descent, needed)
+
+
+def _foretold(descent: Descent, curvature: Curvature) -> int | None:
+    """The step at which a quadratic converges, without taking what may be billions of steps."""
+    assert descent.model.minimum
+    bottom, V = descent.model.minimum.values, curvature.directions
+    pulls = descent.experiment.rate * curvature.values
+
+    def weights_after(steps: int) -> Floats:
+        # 1 − αλ rounds to 1 in a very thin valley, but its logarithm keeps αλ.
+        left = np.where(
+            pulls < 0.5, np.exp(float(steps) * np.log1p(-pulls)), (1 - pulls) ** float(steps)
+        )
+        return bottom - V @ (left * (bottom @ V))
+
+    def has_converged(steps: int) -> bool:
+        w = weights_after(steps)
+        return are_at_minimum(descent, w[None], descent.objective.cost(w))
+
+    low, high = -1, next((2**n for n in range(_MOST_DOUBLINGS) if has_converged(2**n)), None)
+    while high is not None and high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if has_converged(middle) else (middle, high)
+    return high

@@ -1,0 +1,70 @@
+"""A small table with a run in each row, marked as it is on the plots."""
+
+from PySide6.QtCore import QItemSelectionModel, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView
+
+from gdtutor.core.language import _
+from gdtutor.ui import theme
+from gdtutor.ui.number_table import NumberTable, TextModel
+from gdtutor.ui.plots.layer import sprite
+from gdtutor.ui.plots.pane import PIN_SHAPES
+
+Look = tuple[str, str]  # a colour and a dot's shape
+
+_ROOM_FOR_A_MARK = "\u2003"
+
+
+def look_of(index: int) -> Look:
+    """As the plots draw the pinned run in this place."""
+    others = theme.colours().others
+    return others[index % len(others)], PIN_SHAPES[index % len(PIN_SHAPES)]
+
+
+class RunTable(NumberTable):
+    chosen = Signal(int)  # by Enter, or by the click that the page asks for
+
+    def __init__(self, name: str, title: str) -> None:
+        self.texts = TextModel()
+        super().__init__(self.texts)
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.verticalHeader().setDefaultSectionSize(theme.px(20))
+        self.horizontalHeader().setFixedHeight(theme.px(24))
+        self._looks: list[Look] = []
+
+    @property
+    def row(self) -> int:
+        """The current one, or −1."""
+        return self.currentIndex().row()
+
+    def display(self, titles: list[str], cells: list[list[str]], looks: list[Look]) -> None:
+        colours, self._looks = theme.colours(), looks
+        inks = [colours.cost if title == _("cost") else colours.text for title in titles]
+        marked = [[_ROOM_FOR_A_MARK + first, *rest] for first, *rest in cells]
+        self.texts.display(titles, marked, inks)
+
+    def point_at(self, row: int) -> None:
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(
+            self.texts.index(row, 0), flags.ClearAndSelect | flags.Rows
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.row >= 0:
+            self.chosen.emit(self.row)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        ratio = self.devicePixelRatioF()
+        with QPainter(self.viewport()) as painter:
+            for row, (colour, shape) in enumerate(self._looks):
+                mark = sprite(shape, 10, colour, False, ratio)
+                side = mark.width() / ratio
+                top = self.rowViewportPosition(row) + (self.rowHeight(row) - side) / 2
+                box = QRectF(self.columnViewportPosition(0) + theme.px(3), top, side, side)
+                painter.drawPixmap(box, mark, QRectF(mark.rect()))

@@ -1,0 +1,49 @@
+"""A run's status as a coloured word."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel
+
+from gdtutor.core.language import N_, _
+from gdtutor.core.verdict import STATUSES
+from gdtutor.ui import theme
+
+_WORDS = STATUSES | {"ready": N_("Ready"), "waiting": N_("Coach"), "by-hand": N_("By hand")}
+
+
+def status_colour(status: str) -> str:
+    colours = theme.colours()
+    return {
+        "descending": colours.accent,
+        "converged": colours.cost,
+        "slow": colours.derivative,
+        "oscillating": colours.derivative,
+        "diverging": colours.error,
+        "undefined": colours.error,
+    }.get(status, colours.muted)
+
+
+class StatusBadge(QLabel):
+    """As wide as the longest status, so that the sentence beside it holds still."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("coachStatus")
+        self.setFont(theme.font(bold=True))
+        widest = max(self.fontMetrics().horizontalAdvance(_(word)) for word in _WORDS.values())
+        self.setFixedSize(widest + theme.px(22), theme.px(26))
+        self._status = ""
+
+    def display(self, status: str) -> None:
+        self._status = status
+        self.setText(_(_WORDS[status]))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour, box = QColor(status_colour(self._status)), QRectF(self.rect())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colour)
+            painter.setBrush(QColor(theme.colours().paper))
+            radius = box.height() / 2 - 1
+            painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text())
