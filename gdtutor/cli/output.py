@@ -1,23 +1,120 @@
 """The -o option of `gdtutor run`, and its choices."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Collection
+from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
+from gdtutor.cli.terminal import terminal_progress
 from gdtutor.core.descent import Descent
-from gdtutor.core.experiment import TableStyle
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import NOTATIONS, NUMBERINGS, TableStyle
+from gdtutor.core.language import _
+from gdtutor.core.numerals import whole_number
+from gdtutor.export.choices import COLUMNS, HAND, PAPERS, PLOTS, Choices
+from gdtutor.export.formats import FORMATS, export, known_ending
+from gdtutor.export.report import Report
+from gdtutor.storage.experiment_file import SUFFIX, Saved, is_experiment_file, save_experiment
+
+_ENDINGS = (*FORMATS, SUFFIX)
+_NOT_OPTIONS = ("style", "full_precision")
 
 
 def add_output_options(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path)
+    add = parser.add_argument_group(_("the table")).add_argument
+    add(
+        "--decimals",
+        metavar="N|all",
+        help=_("decimals shown (default: 4, or all in CSV and programs)"),
+    )
+    add("--notation", choices=NOTATIONS, help=_("w and b, or θ₀ … θₙ (default: w)"))
+    add("--numbering", choices=NUMBERINGS, help=_("how rows are numbered (default: start-0)"))
+    add(
+        "--cost-before",
+        action="store_true",
+        default=None,
+        help=_("show each row's cost before its update"),
+    )
+    add = parser.add_argument_group(_("exporting")).add_argument
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help=_("a file that ends in one of: {list}", list=" ".join(_ENDINGS)),
+    )
+    add(
+        "--columns",
+        type=_some_of(COLUMNS),
+        metavar="LIST",
+        help=_("some of: {list} (default: all)", list=",".join(COLUMNS)),
+    )
+    add(
+        "--plots",
+        type=_some_of(PLOTS),
+        metavar="LIST",
+        help=_("a document's plots: none, or some of: {list}", list=",".join(PLOTS)),
+    )
+    add("--plot", choices=PLOTS, help=_("the plot for .png and .svg (default: cost)"))
+    add("--bare", action="store_true", default=None, help=_("no set-up under that plot"))
+    add("--working", metavar="1-3,last", help=_("show the working of these steps"))
+    add("--hand", choices=HAND, help=_("a saved file's hand work (default: written)"))
+    add("--title", help=_("the document's title"))
+    add("--name", help=_("your name, for the document"))
+    add("--course", help=_("your course, for the document"))
+    add("--paper", choices=PAPERS, help=_("the size of the page (default: a4)"))
+    add("--fragment", action="store_true", default=None, help=_("LaTeX to paste, with no preamble"))
 
 
 def table_style(options: Namespace, descent: Descent) -> TableStyle:
-    return descent.experiment.style
+    given = {field.name: getattr(options, field.name) for field in fields(TableStyle)}
+    given = {name: value for name, value in given.items() if value is not None}
+    if (decimals := options.decimals) is not None:
+        given["decimals"] = None if decimals == "all" else whole_number(decimals, "decimals")
+    return replace(descent.experiment.style, **given)
 
 
 def check_output(options: Namespace, descent: Descent) -> None:
-    """Refuse before the run, so that nobody waits for nothing."""
+    """Refuse before the run, so that nobody waits for nothing. No option is quietly ignored."""
+    table_style(options, descent)
+    ending = known_ending(options.output, _ENDINGS) if options.output else ""
+    followed = FORMATS[ending].choices if ending in FORMATS else ()
+    for name in _given(options):
+        if name not in followed and name != "rows":
+            endings = " ".join(each for each, kind in FORMATS.items() if name in kind.choices)
+            message = _(
+                "{option} needs -o with a file that ends in one of: {list}.",
+                option=f"--{name}",
+                list=endings,
+            )
+            raise UserError(message)
 
 
 def write_output(options: Namespace, descent: Descent) -> None:
-    raise NotImplementedError
+    style, last = table_style(options, descent), descent.trace.last
+    with terminal_progress(_("Exporting")) as progress:
+        if is_experiment_file(options.output):
+            saved = Saved(replace(descent.experiment, style=style), last, last)
+            save_experiment(options.output, saved, progress)
+        else:
+            choices = Choices(style=style, full_precision=not options.decimals, **_given(options))
+            export(Report(descent, choices), options.output, progress)
+
+
+def _given(options: Namespace) -> dict[str, Any]:
+    names = (field.name for field in fields(Choices) if field.name not in _NOT_OPTIONS)
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+
+def _some_of(known: Collection[str]) -> Callable[[str], tuple[str, ...]]:
+    def read(text: str) -> tuple[str, ...]:
+        names = [] if text == "none" else text.replace(",", " ").split()
+        if unknown := [name for name in names if name not in known]:
+            message = _(
+                "“{choice}” is not one of: {list}.", choice=unknown[0], list=", ".join(known)
+            )
+            raise UserError(message)
+        return tuple(names)
+
+    return read

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gdtutor.core.experiment import TableStyle
 from gdtutor.core.language import N_
+from gdtutor.core.model import Model
 
 COLUMNS = {
     "step": N_("Step"),
@@ -33,6 +34,7 @@ class Choices:
     full_precision: bool = True  # CSV and programs then ignore the style's decimals
     plots: tuple[str, ...] = tuple(PLOTS)
     plot: str = "cost"  # the one that a picture file holds
+    bare: bool = False  # a picture without the set-up under it
     working: str = ""  # the steps whose working is shown, written like `rows`; empty for none
     hand: str = "written"
     title: str = ""
@@ -40,3 +42,7 @@ class Choices:
     course: str = ""
     paper: str = "a4"
     fragment: bool = False  # LaTeX to paste into another document
+
+
+def plots_of(model: Model) -> list[str]:
+    return [plot for plot in PLOTS if plot != "fit" or model.design]

@@ -35,8 +35,8 @@ FORMATS = {
     ".html": Format(N_("Web page"), "homework", _PRINTED),
     ".py": Format(N_("Python program"), "program", _HEADED | {"full_precision"}),
     ".ipynb": Format(N_("Jupyter notebook"), "program", _HEADED | {"full_precision"}),
-    ".png": Format(N_("Plot as PNG"), "plot_file", frozenset({"plot"})),
-    ".svg": Format(N_("Plot as SVG"), "plot_file", frozenset({"plot"})),
+    ".png": Format(N_("Plot as PNG"), "plot_file", frozenset({"plot", "bare"})),
+    ".svg": Format(N_("Plot as SVG"), "plot_file", frozenset({"plot", "bare"})),
 }
 PAGE_WRITERS = {".pdf": "pdf", ".docx": "word", ".tex": "latex", ".md": "markdown", ".html": "html"}
 

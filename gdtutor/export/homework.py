@@ -5,12 +5,12 @@ from itertools import groupby
 from typing import BinaryIO
 
 from gdtutor.core.design import Design
-from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
 from gdtutor.core.notation import Equation
 from gdtutor.core.numerals import localised
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.export import pages
+from gdtutor.export.choices import plots_of
 from gdtutor.export.data_rows import set_name, used_columns, used_rows
 from gdtutor.export.document import (
     Block,
@@ -24,14 +24,13 @@ from gdtutor.export.document import (
 )
 from gdtutor.export.formats import FORMATS
 from gdtutor.export.pages.layout import fitted_blocks
-from gdtutor.export.plots import draw, plots_of
+from gdtutor.export.plots import draw
 from gdtutor.export.report import Report
 from gdtutor.export.set_up import result_facts, rounding_note, set_up_facts, stop_note
 from gdtutor.export.step_grid import step_grid
 from gdtutor.teaching.marking.marks import MEANINGS, SIGNS
 from gdtutor.teaching.working import Grid, Line, step_working
 
-MOST_WORKED_CELLS = 600  # steps × parameters
 _MOST_DATA_CELLS, _FIRST_DATA_ROWS = 1_500, 10
 
 
@@ -48,9 +47,6 @@ def write(report: Report, ending: str, file: BinaryIO, progress: Progress) -> No
 
 def homework(report: Report, has_plots: bool = True, progress: Progress = unwatched) -> Document:
     choices, worked = report.choices, report.working_steps().tolist()
-    if len(worked) > (most := max(1, MOST_WORKED_CELLS // len(report.table.symbols))):
-        message = _("A document can show the working of at most {n} of these steps.", n=most)
-        raise UserError(message, "working")
     blocks = [*set_up_blocks(report), Heading(_("Steps")), step_grid(report, progress)]
     blocks += [Paragraph(note, quiet=True) for note in table_notes(report)]
     if report.marking:

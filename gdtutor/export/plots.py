@@ -6,20 +6,15 @@ from gdtutor.core.errors import UserError
 from gdtutor.core.fit import Fit
 from gdtutor.core.landscape import contours, cost_curve, drawable, plane_around, thinned
 from gdtutor.core.language import _
-from gdtutor.core.model import Model
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.export.axes import Axes, bounds
-from gdtutor.export.choices import PLOTS
+from gdtutor.export.choices import plots_of
 from gdtutor.export.drawing import ACCENT, GREEN, INK, ORANGE, QUIET, RULE, Drawing
 from gdtutor.export.report import Report
 
 _MOST_DOTS = 60
 _RISE_FOR_LOG_SCALE = 1_000
 _MOST_COST_POINTS = 600
-
-
-def plots_of(model: Model) -> list[str]:
-    return [plot for plot in PLOTS if plot != "fit" or model.design]
 
 
 @np.errstate(all="ignore")

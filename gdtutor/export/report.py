@@ -16,6 +16,7 @@ from gdtutor.teaching.marking.hand import hand_texts, mark_hand
 from gdtutor.teaching.marking.marks import Marking
 
 _CELLS_PER_BLOCK = 4_000
+_MOST_WORKED_UPDATES = 600  # steps × parameters
 _NEVER_WRITTEN = ("step", "epoch", "rows")
 
 
@@ -69,6 +70,9 @@ class Report:
             raise UserError(str(error), "working") from error
         if not len(steps):
             raise self._no_such_steps("working")
+        if len(steps) > (most := _MOST_WORKED_UPDATES // len(self.table.symbols)):
+            message = _("A document can show the working of at most {n} of these steps.", n=most)
+            raise UserError(message, "working")
         return steps
 
     def in_blocks(self, steps: Indices, progress: Progress) -> Iterator[Indices]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.conventions import COSTS
-from gdtutor.core.design import Design
+from gdtutor.core.design import Design, left_out_sentence
 from gdtutor.core.errors import UserError
 from gdtutor.core.formula.printing import pretty_name
 from gdtutor.core.language import _, left_to_right, ngettext
@@ -56,8 +56,8 @@ def stop_note(report: Report) -> str:
 def rounding_note(report: Report) -> str:
     if (decimals := report.experiment.rounding) is not None:
         return ngettext(
-            "Paper rounding: each cell is rounded to {count} decimal, and that value is carried on.",
-            "Paper rounding: each cell is rounded to {count} decimals, and that value is carried on.",
+            "Paper rounding: each cell is rounded to {count} decimal and carried on.",
+            "Paper rounding: each cell is rounded to {count} decimals and carried on.",
             decimals,
         )
     if (decimals := report.table.decimals) is None:
@@ -94,20 +94,16 @@ def _data(design: Design, report: Report) -> Iterator[Fact]:
     )
     if problem.data.note:
         yield "", problem.data.note
-    if count := len(design.left_out):
-        yield "", ngettext(
-            "{count} more row has a missing value, and is left out.",
-            "{count} more rows have a missing value, and are left out.",
-            count,
-        )  # fmt: skip
+    if len(design.left_out):
+        yield "", left_out_sentence(design)
     if problem.split:
         yield _("Split"), _(
-            "{shares}, from seed {seed}: {m} training, {validation} validation and {test} test rows",
+            "{shares}, from seed {seed}: {m} training, {v} validation and {t} test rows",
             shares="/".join(map(plain, problem.split)),
             seed=report.experiment.seed,
             m=len(design.training.y),
-            validation=len(design.validation.y),
-            test=len(design.test.y),
+            v=len(design.validation.y),
+            t=len(design.test.y),
         )  # fmt: skip
     target = isolated(problem.target)
     if design.classes:

@@ -12,8 +12,6 @@ from gdtutor.export.drawing import Drawing
 from gdtutor.export.svg import svg
 from gdtutor.export.text import printable
 
-PRINT_RESOLUTION = 600  # a plot is about 2,000 pixels wide
-
 
 def typeset(
     template: str, content: dict[str, object], kind: Literal["pdf", "png", "svg"], ppi: float = 144
@@ -32,9 +30,7 @@ def typeset(
     return result if isinstance(result, list) else [result]
 
 
-def picture(
-    drawing: Drawing, kind: Literal["png", "svg"], note: str = "", ppi: float = PRINT_RESOLUTION
-) -> bytes:
+def picture(drawing: Drawing, kind: Literal["png", "svg"], ppi: float, note: str = "") -> bytes:
     """A plot on white. Its SVG has the letters as outlines, so it needs no fonts."""
     words = {"caption": printable(drawing.caption), "note": printable(note)}
     return typeset("picture", {"svg": svg(drawing), **words}, kind, ppi)[0]

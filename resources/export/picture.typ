@@ -1,7 +1,7 @@
 // One plot, with its caption and an optional note under it.
 #let given = json(bytes(sys.inputs.content))
 #set page(width: 252pt, height: auto, margin: 6pt, fill: white)
-#set text(font: ("Inter", "Vazirmatn"), size: 5pt, features: (calt: 0), fill: rgb("#5b6472"))
+#set text(font: ("Inter", "Vazirmatn"), size: 4.5pt, features: (calt: 0), fill: rgb("#5b6472"))
 #set text(lang: given.language.slice(0, 2), dir: if given.rtl { rtl } else { ltr })
 #show regex("[^\s]{50,}"): it => it.text.clusters().chunks(10).map(c => c.join()).join(sym.zws)
 #block(below: 4pt, image(bytes(given.svg), format: "svg", width: 100%))

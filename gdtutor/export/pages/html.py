@@ -30,8 +30,9 @@ def render(document: Document, progress: Progress) -> bytes:
     style += f"@page {{ size: {document.paper}; margin: 20mm; }}\n"
     if has_right_to_left(body):
         style += _font_face("Regular", 400) + _font_face("Bold", 700)
+    direction = "rtl" if is_right_to_left() else "ltr"
     return (
-        f'<!DOCTYPE html>\n<html lang="{language()}" dir="{"rtl" if is_right_to_left() else "ltr"}">'
+        f'<!DOCTYPE html>\n<html lang="{language()}" dir="{direction}">'
         '\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{title}</title>\n<style>\n{style}</style>\n</head>\n"

@@ -1,4 +1,4 @@
-"""A short Python program, or a notebook, that prints the table. It is the same in every language."""
+"""A short Python program or notebook that prints the table. It is the same in every language."""
 
 import json
 from typing import BinaryIO
@@ -24,7 +24,7 @@ def write(report: Report, ending: str, file: BinaryIO, progress: Progress) -> No
     else:
         # Users' text stays off the first two lines, where Python looks for an encoding.
         opening = "\n".join([f'"""{_TITLE}, step by step."""', "", *map(comment, about)]).strip()
-        text = opening + "\n\n" + "\n\n\n".join(sections) + "\n"
+        text = opening + "\n\n\n" + "\n\n\n".join(sections) + "\n"
     file.write(text.encode())
 
 

@@ -47,7 +47,7 @@ def _data(
             yield comment(f"The column {column.name}")
         yield _array(names[column.name], column.values[rows], progress)
     if report.descent.batches and len(design.left_out):
-        yield _array("row_numbers", rows + 1.0, progress) + ".astype(int)"
+        yield _array("row_numbers", (rows + 1).astype(float), progress) + ".astype(int)"
     elif report.descent.batches:
         yield f"row_numbers = np.arange(1, {len(rows) + 1})"
 

@@ -65,7 +65,7 @@ class _Loop:
 
     def steps(self) -> Iterator[str]:
         report = self.report
-        yield bracketed("show(", (repr(column.header) for column in report.columns), ")")
+        yield bracketed("show(", (f'"{column.header}"' for column in report.columns), ")")
         if 0 in report.calculated_steps:
             yield bracketed("show(", self._cells(at_start=True), ")")
         yield "for step in range(1, steps + 1):"

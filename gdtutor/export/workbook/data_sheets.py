@@ -47,7 +47,7 @@ class DataSheets:
     def __init__(self, design: Design, is_live: bool) -> None:
         self._design, self._rows = design, used_rows(design)
         self._raw = {column.name: column for column in used_columns(design)}
-        self._columns = [_Column(_("row"), self._rows + 1.0)]
+        self._columns = [_Column(_("row"), (self._rows + 1).astype(float))]
         self._columns += [
             _Column(c.name, c.values[self._rows], c.levels) for c in self._raw.values()
         ]

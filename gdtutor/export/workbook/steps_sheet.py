@@ -56,9 +56,9 @@ class StepsSheet:
         self._lay_out(sheet, looks, len(steps))
         for row, line in enumerate(heading):
             write_text(sheet, row, 0, line, looks.note if row else looks.title)
-        for row, (_key, label, value) in enumerate(self._inputs, _FIRST_INPUT_ROW):
+        for row, (_key, label, setting) in enumerate(self._inputs, _FIRST_INPUT_ROW):
             write_text(sheet, row, 0, label)
-            sheet.write_number(row, 1, value, looks.input if is_live else None)
+            sheet.write_number(row, 1, setting, looks.input if is_live else None)
         for column in report.table.columns:
             write_text(
                 sheet, self._header_row, self._places[column.key], column.title, looks.header

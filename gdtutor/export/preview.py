@@ -1,0 +1,75 @@
+"""The beginning of an export, quickly, for the dialog to show."""
+
+import io
+from copy import copy
+from dataclasses import dataclass, replace
+
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress
+from gdtutor.export.document import Document, Paragraph
+from gdtutor.export.formats import FORMATS, write
+from gdtutor.export.homework import byline_of, homework, set_up_blocks, title_of
+from gdtutor.export.pages.pdf import page_pictures
+from gdtutor.export.plot_file import plot_picture
+from gdtutor.export.report import Report
+from gdtutor.export.step_grid import MOST_CELLS, step_grid
+
+_CELLS, _WORKED_UPDATES = 400, 6
+_LINES, _LINE_LENGTH = 400, 300
+_PAGE_INCHES, _PLOT_INCHES = 8.4, 3.5
+
+
+@dataclass(frozen=True)
+class Preview:
+    note: str
+    text: str = ""
+    pictures: tuple[bytes, ...] = ()  # PNG
+
+
+def preview(report: Report, ending: str, pixels: int, progress: Progress) -> Preview:
+    """Pictures are about `pixels` wide. What the export would refuse is refused here too."""
+    module = FORMATS[ending].module
+    if module == "plot_file":
+        return Preview("", pictures=(plot_picture(report, "png", progress, pixels / _PLOT_INCHES),))
+    if module == "program":
+        return _as_text(report, ".py", "", progress)
+    if module == "homework":
+        report.require_room(MOST_CELLS)
+    short = _beginning(report)
+    is_cut = _length(short) < _length(report)
+    note = _("The preview stops early. The file has all that you chose.") if is_cut else ""
+    if ending in (".csv", ".md", ".tex"):
+        return _as_text(short, ending, note, progress)
+    document = _sheet(report, short) if ending == ".xlsx" else homework(short, True, progress)
+    if ending != ".pdf" and not is_cut:
+        note = _("The file has this content, laid out a little differently.")
+    return Preview(note, pictures=tuple(page_pictures(document, pixels / _PAGE_INCHES, progress)))
+
+
+def _beginning(report: Report) -> Report:
+    short, steps = copy(report), max(3, _CELLS // len(report.columns))
+    worked = report.working_steps()[: max(1, _WORKED_UPDATES // len(report.table.symbols))]
+    short.steps = report.steps[:steps]
+    short.choices = replace(report.choices, working=",".join(map(str, worked.tolist())))
+    return short
+
+
+def _length(report: Report) -> int:
+    return len(report.steps) + len(report.working_steps())
+
+
+def _as_text(report: Report, ending: str, note: str, progress: Progress) -> Preview:
+    file = io.BytesIO()
+    write(report, ending, file, progress)
+    lines = file.getvalue().decode().split("\n")[:_LINES]
+    cut = (line if len(line) <= _LINE_LENGTH else line[:_LINE_LENGTH] + " …" for line in lines)
+    return Preview(note, "\n".join(cut))
+
+
+def _sheet(report: Report, short: Report) -> Document:
+    from gdtutor.export.workbook import can_be_live, liveness_note
+    from gdtutor.export.workbook.steps_sheet import StepsSheet
+
+    note = Paragraph(liveness_note(can_be_live(report, StepsSheet(report))))
+    blocks = [note, step_grid(short), *set_up_blocks(report)]
+    return Document(title_of(report), blocks, byline_of(report))

@@ -1,0 +1,133 @@
+"""The one export dialog: the choices, and a preview that follows them."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress
+from gdtutor.export.formats import FORMATS, known_ending
+from gdtutor.ui import theme
+from gdtutor.ui.export.form import ExportForm
+from gdtutor.ui.export.jobs import Exporter
+from gdtutor.ui.export.memory import recall, remember
+from gdtutor.ui.export.pages import PreviewPane
+from gdtutor.ui.session import Session
+from gdtutor.ui.widgets import column, label, named, note, row, scrolling
+
+_PAUSE_MS = 120
+_COPIED = (".csv", ".tex", ".md", ".py", ".png", ".svg")
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session, ending: str = "") -> None:
+        super().__init__(parent)
+        self.setObjectName("exportDialog")
+        self.setWindowTitle(_("Export"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._runner, self._exporter = session.runner, Exporter(session)
+        self._kept = recall(session.experiment.style)
+        self.form = ExportForm(session.descent, ending or self._kept.ending, self._kept.choices)
+        self.preview = PreviewPane()
+        self._note = named(note(), "exportNote")
+        is_unstarted = not (session.last or session.experiment.hand)
+        self._warning = (
+            _("No steps yet. Close this, and press Step or Run.") if is_unstarted else ""
+        )
+        self._fault = named(label(colour=theme.colours().error, wrap=True), "exportFault")
+        self._fault.hide()
+        self._save = named(QPushButton(_("Save…"), default=True), "exportSave")
+        self._copy = named(QPushButton(_("Copy"), autoDefault=False), "exportCopy")
+        close = QPushButton(_("Close"), autoDefault=False)
+
+        choices = scrolling(self.form)
+        choices.setFixedWidth(theme.px(370))
+        foot = row(self._note, close, self._copy, self._save)
+        foot.setStretch(0, 1)
+        body = row(choices, column(self._fault, self.preview), spacing=10)
+        self.setLayout(column(body, foot, margin=12, spacing=10))
+        room = self.screen().availableSize()
+        self.resize(min(theme.px(1060), room.width() - 40), min(theme.px(660), room.height() - 70))
+
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._make_preview)
+        self.form.changed.connect(self._follow_form)
+        self._save.clicked.connect(self._ask_where)
+        self._copy.clicked.connect(self._copy_it)
+        close.clicked.connect(self.reject)
+        self._copy.setVisible(self.form.ending in _COPIED)
+        QTimer.singleShot(0, self, self._make_preview)
+
+    def done(self, result: int) -> None:
+        self._pause.stop()
+        self._runner.drop(self)
+        remember(replace(self._kept, ending=self.form.ending, choices=self.form.kept))
+        super().done(result)
+
+    def _follow_form(self) -> None:
+        self._runner.drop(self)
+        self._copy.setVisible(self.form.ending in _COPIED)
+        self._pause.start()
+
+    def _make_preview(self) -> None:
+        exporter, choices = self._exporter, self.form.choices
+        ending, pixels = self.form.ending, self.preview.pixels
+
+        def work(progress: Progress) -> tuple[str, str, list[QImage]]:
+            from gdtutor.export.preview import preview
+
+            made = preview(exporter.report(choices), ending, pixels, progress)
+            return made.note, made.text, [QImage.fromData(png) for png in made.pictures]
+
+        self._runner.start(self, work, self._show_preview, self._refuse)
+
+    def _show_preview(self, made: tuple[str, str, list[QImage]]) -> None:
+        remark, text, images = made
+        self._note.setText(self._warning or remark)
+        self.preview.display(text, images)
+        self._show_fault("", can_export=True)
+
+    def _refuse(self, error: UserError) -> None:
+        self._show_fault(str(error), can_export=False)
+
+    def _show_fault(self, message: str, can_export: bool) -> None:
+        self._fault.setText(message and f"⚠ {message}")
+        self._fault.setVisible(bool(message))
+        for button in (self._save, self._copy):
+            button.setEnabled(can_export)
+        self._save.setDefault(can_export)
+
+    def _copy_it(self) -> None:
+        self._exporter.copy_file(self.form.choices, self.form.ending)
+        self.accept()
+
+    def _ask_where(self) -> None:
+        ending, choices = self.form.ending, self.form.choices
+        documents = QStandardPaths.StandardLocation.DocumentsLocation
+        folder = self._kept.folder or QStandardPaths.writableLocation(documents)
+        stem = re.sub(r"[^\w\u200c]+", "-", choices.title).strip("-")[:60] or "gradient-descent"
+        if "plot" in FORMATS[ending].choices:
+            stem = choices.plot
+        chooser = QFileDialog(self, _("Export"), folder, f"{_(FORMATS[ending].label)} (*{ending})")
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        chooser.setDefaultSuffix(ending[1:])
+        chooser.selectFile(stem + ending)
+        chooser.fileSelected.connect(self._save_as, Qt.ConnectionType.QueuedConnection)
+        chooser.open()
+
+    def _save_as(self, name: str) -> None:
+        path = Path(name)
+        try:
+            known_ending(path, FORMATS)
+        except UserError as error:
+            self._show_fault(str(error), can_export=True)
+            return
+        self._exporter.save(self.form.choices, path)
+        self._kept = replace(self._kept, folder=str(path.parent))
+        self.accept()

@@ -1,0 +1,172 @@
+"""The export dialog's choices. A control that the format has no use for is hidden."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+
+from gdtutor.core import limits
+from gdtutor.core.descent import Descent
+from gdtutor.core.experiment import NOTATIONS, NUMBERINGS
+from gdtutor.core.language import _, ngettext
+from gdtutor.core.step_table import StepTable
+from gdtutor.export.choices import COLUMNS, HAND, PAPERS, PLOTS, Choices, plots_of
+from gdtutor.export.formats import FORMATS
+from gdtutor.ui import theme
+from gdtutor.ui.widgets import Choice, named, tip
+
+_LONGEST_TEXT = 200
+
+
+class ExportForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, descent: Descent, ending: str, choices: Choices) -> None:
+        super().__init__()
+        plots = plots_of(descent.model)
+        self.ending = ending
+        self._kept = choices if choices.plot in plots else replace(choices, plot="cost")
+        self._experiment, self._table = descent.experiment, StepTable(descent)
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, theme.px(6), 0)
+        self._form.setVerticalSpacing(theme.px(6))
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._rows: list[tuple[str, QWidget]] = []
+
+        labels = {key: f"{_(kind.label)} ({key})" for key, kind in FORMATS.items()}
+        formats = Choice("exportFormat", _("Format"), labels, self._choose_format)
+        formats.display(ending)
+        self._form.addRow(_("Format"), formats)
+        self._choice("plot", _("Plot"), {plot: PLOTS[plot] for plot in plots})
+        self._text("title", _("Title"), _("Gradient descent"))
+        self._text("name", _("Name"), _("optional"))
+        self._text("course", _("Course"), _("optional"))
+        self._steps("rows", _("Rows"), _("all, or 0-5,100,last"))
+        roles = {column.role for column in self._table.columns}
+        self._ticks("columns", _("Columns"), COLUMNS, roles)
+        self._add_style()
+        if any(not cell.column.startswith("direction:") for cell in self._experiment.hand):
+            self._choice("hand", _("Hand work"), HAND)
+        self._steps("working", _("Working"), _("none, or 1-3,last"))
+        self._ticks("plots", _("Plots"), PLOTS, plots)
+        self._choice("paper", _("Paper"), PAPERS)
+        self._switch("fragment", _("A fragment to paste"))
+        self._switch("bare", _("Leave out the set-up"))
+        self._show_what_applies()
+
+    @property
+    def kept(self) -> Choices:
+        """With the choices for other formats too."""
+        return self._kept
+
+    @property
+    def choices(self) -> Choices:
+        """A hidden control has no say."""
+        followed = FORMATS[self.ending].choices
+        return Choices(**{name: getattr(self._kept, name) for name in followed | {"style"}})
+
+    def _add_style(self) -> None:
+        style = self._kept.style
+        assert style
+        decimals = {
+            str(n): ngettext("{count} decimal", "{count} decimals", n)
+            for n in range(limits.DECIMALS + 1)
+        }
+        decimals[""] = _("All digits")
+        self._decimals = Choice("exportDecimals", _("Decimals"), decimals, self._choose_decimals)
+        self._decimals.setEnabled(self._experiment.rounding is None)
+        if self._experiment.rounding is not None:
+            self._decimals.setToolTip(tip(_("Paper rounding sets the decimals.")))
+        self._add("style", _("Decimals"), self._decimals)
+        if self._table.descent.model.design:
+            self._choice("notation", _("Notation"), NOTATIONS, is_style=True)
+        self._choice("numbering", _("Numbering"), NUMBERINGS, is_style=True)
+        before = named(QCheckBox(_("Cost before the update")), "exportCostBefore")
+        before.setChecked(style.cost_before)
+        before.toggled.connect(lambda on: self._restyle(cost_before=on))
+        self._add("style", "", before)
+
+    def _add(self, choice: str, title: str, control: QWidget) -> None:
+        self._form.addRow(title, control)
+        self._rows.append((choice, control))
+
+    def _text(self, choice: str, title: str, hint: str) -> QLineEdit:
+        field = QLineEdit(getattr(self._kept, choice), placeholderText=hint)
+        field.setMaxLength(_LONGEST_TEXT)
+        field.setAccessibleName(title)
+        field.textChanged.connect(lambda text: self._edit(**{choice: text}))
+        self._add(choice, title, named(field, f"export{choice.title()}"))
+        return field
+
+    def _steps(self, choice: str, title: str, hint: str) -> None:
+        field = self._text(choice, title, hint)
+        field.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        field.setToolTip(tip(_("Steps count from the start, which is 0.")))
+
+    def _choice(
+        self, choice: str, title: str, options: Mapping[str, str], is_style: bool = False
+    ) -> None:
+        edit = self._restyle if is_style else self._edit
+        labels = {key: _(text) for key, text in options.items()}
+        box = Choice(f"export{choice.title()}", title, labels, lambda key: edit(**{choice: key}))
+        box.display(getattr(self._kept.style if is_style else self._kept, choice))
+        self._add("style" if is_style else choice, title, box)
+
+    def _switch(self, choice: str, text: str) -> None:
+        box = named(QCheckBox(text), f"export{choice.title()}")
+        box.setChecked(getattr(self._kept, choice))
+        box.toggled.connect(lambda on: self._edit(**{choice: on}))
+        self._add(choice, "", box)
+
+    def _ticks(
+        self, choice: str, title: str, options: Mapping[str, str], offered: Collection[str]
+    ) -> None:
+        def tick(key: str, on: bool) -> None:
+            ticked = getattr(self._kept, choice)
+            self._edit(**{choice: tuple(k for k in options if (on if k == key else k in ticked))})
+
+        holder = QWidget()
+        grid = QGridLayout(holder)
+        grid.setContentsMargins(0, theme.px(3), 0, theme.px(3))
+        grid.setSpacing(theme.px(4))
+        for place, key in enumerate(key for key in options if key in offered):
+            box = named(QCheckBox(_(options[key])), f"export{choice.title()}{key.title()}")
+            box.setAccessibleName(_("{group}: {item}", group=title, item=box.text()))
+            box.setChecked(key in getattr(self._kept, choice))
+            box.toggled.connect(lambda on, key=key: tick(key, on))
+            grid.addWidget(box, *divmod(place, 2))
+        self._add(choice, title, holder)
+
+    def _choose_format(self, ending: str) -> None:
+        self.ending = ending
+        self._show_what_applies()
+        self.changed.emit()
+
+    def _choose_decimals(self, key: str) -> None:
+        # CSV and programs have all their digits unless asked, whatever documents have.
+        if "full_precision" in FORMATS[self.ending].choices:
+            self._edit(full_precision=not key)
+            if not key:
+                return
+        self._restyle(decimals=int(key) if key else None)
+
+    def _show_what_applies(self) -> None:
+        followed, style = FORMATS[self.ending].choices, self._kept.style
+        assert style
+        for choice, control in self._rows:
+            self._form.setRowVisible(control, choice in followed)
+        is_exact = "full_precision" in followed and self._kept.full_precision
+        decimals = None if is_exact else style.decimals
+        if self._experiment.rounding is not None:
+            decimals = self._experiment.rounding
+        self._decimals.display("" if decimals is None else str(decimals))
+
+    def _restyle(self, **changes: Any) -> None:
+        assert self._kept.style
+        self._edit(style=replace(self._kept.style, **changes))
+
+    def _edit(self, **changes: Any) -> None:
+        self._kept = replace(self._kept, **changes)
+        self.changed.emit()

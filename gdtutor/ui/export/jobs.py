@@ -1,0 +1,89 @@
+"""Exports to a file or the clipboard, done off the GUI thread."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtGui import QDesktopServices, QImage
+from PySide6.QtWidgets import QApplication
+
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress
+from gdtutor.export.choices import Choices
+from gdtutor.export.formats import export, write
+from gdtutor.export.report import Report
+from gdtutor.ui.notices import Notice
+from gdtutor.ui.session import Session
+
+
+class Exporter:
+    """For the run as it stands now, whatever the session does next."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self.descent, self._last = session, session.descent, session.last
+
+    def report(self, choices: Choices) -> Report:
+        return Report(self.descent, choices, self._last)
+
+    def save(self, choices: Choices, path: Path) -> None:
+        notices = self._session.notices
+
+        def done(_nothing: None) -> None:
+            # Opening a program might run it.
+            is_program = path.suffix.lower() == ".py"
+            url = QUrl.fromLocalFile(path.parent if is_program else path)
+            button = (
+                _("Show folder") if is_program else _("Open"),
+                lambda: QDesktopServices.openUrl(url),
+            )
+            notices.post(Notice(_("Exported to “{name}”.", name=path.name), [button]))
+
+        def cancelled() -> None:
+            notices.post(Notice(_("The export was cancelled, and any earlier file is as it was.")))
+
+        self._session.runner.start(
+            ("export", path),
+            lambda progress: export(self.report(choices), path, progress),
+            done,
+            label=_("Exporting…"),
+            cancelled=cancelled,
+        )
+
+    def copy_table(self, kind: str) -> None:
+        def text(progress: Progress) -> str:
+            from gdtutor.export.clipboard import table_as
+
+            return table_as(self.report(Choices(full_precision=False)), kind, progress)
+
+        self._copy_text(text)
+
+    def copy_file(self, choices: Choices, ending: str) -> None:
+        """A plot goes as a picture and as SVG, and anything else as its text."""
+
+        def content(kind: str, progress: Progress) -> bytes:
+            file = io.BytesIO()
+            write(self.report(choices), kind, file, progress)
+            return file.getvalue()
+
+        def pictures(progress: Progress) -> tuple[QImage, bytes]:
+            return QImage.fromData(content(".png", progress)), content(".svg", progress)
+
+        if ending in (".png", ".svg"):
+            self._session.runner.start("copy", pictures, self._put_plot, label=_("Copying…"))
+        else:
+            self._copy_text(lambda progress: content(ending, progress).decode())
+
+    def _copy_text(self, text: Callable[[Progress], str]) -> None:
+        self._session.runner.start("copy", text, self._put_text, label=_("Copying…"))
+
+    def _put_text(self, text: str) -> None:
+        QApplication.clipboard().setText(text)
+        self._session.notices.post(Notice(_("Copied, ready to paste.")))
+
+    def _put_plot(self, pictures: tuple[QImage, bytes]) -> None:
+        both = QMimeData()
+        both.setImageData(pictures[0])
+        both.setData("image/svg+xml", pictures[1])
+        QApplication.clipboard().setMimeData(both)
+        self._session.notices.post(Notice(_("Copied, ready to paste.")))

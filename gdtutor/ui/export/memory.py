@@ -1,0 +1,44 @@
+"""The export dialog's choices, from one launch to the next."""
+
+import json
+from dataclasses import dataclass, field, replace
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import TableStyle
+from gdtutor.export.choices import HAND, PAPERS, PLOTS, Choices
+from gdtutor.export.formats import FORMATS
+from gdtutor.storage.records import from_json, to_json
+from gdtutor.ui.preferences import preferences
+
+_KEY = "export/choices"
+
+
+@dataclass(frozen=True)
+class Remembered:
+    ending: str = ".pdf"
+    choices: Choices = field(default_factory=Choices)
+    window_style: TableStyle = field(default_factory=TableStyle)  # the step table's at the time
+    folder: str = ""
+
+
+def remember(kept: Remembered) -> None:
+    preferences().setValue(_KEY, json.dumps(to_json(kept)))
+
+
+def recall(window_style: TableStyle) -> Remembered:
+    """If the step table's style has changed since, the export follows it."""
+    try:
+        kept: Remembered = from_json(Remembered, json.loads(str(preferences().value(_KEY))))
+    except (ValueError, TypeError, KeyError, UserError):
+        kept = Remembered()
+    choices = kept.choices
+    if not (
+        kept.ending in FORMATS
+        and choices.paper in PAPERS
+        and choices.hand in HAND
+        and choices.plot in PLOTS
+    ):
+        kept = Remembered()
+    style = kept.choices.style if kept.window_style == window_style else None
+    choices = replace(kept.choices, style=style or window_style)
+    return replace(kept, choices=choices, window_style=window_style)
