@@ -125,4 +125,5 @@ def _print_text(check: Check) -> None:
         lines += ["", heading, f"  {mistake.message}"]
     if more := len(mistakes[_SLIPS_PRINTED:]):
         lines += ["", _("Slips not listed here: {n}.", n=more)]
-    print("\n".join(map(printable, lines + ["", *check.notes] if check.notes else lines)))
+    lines += ["", *check.notes] if check.notes else []
+    print("\n".join(map(printable, lines)))

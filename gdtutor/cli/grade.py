@@ -6,12 +6,10 @@ from pathlib import Path
 from gdtutor.cli.options import add_format_option
 from gdtutor.cli.terminal import print_json, terminal_progress
 from gdtutor.core.language import _
-from gdtutor.export.classroom_marks import marks_folder, write_marks
+from gdtutor.export.classroom_marks import marked_lines, marks_folder, write_marks
 from gdtutor.export.classroom_sheets import PAGES
-from gdtutor.export.text import printable
 from gdtutor.teaching.classroom.grading import Grades, grade
 from gdtutor.teaching.classroom.record import open_record
-from gdtutor.teaching.marking.kinds import label_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,14 +35,8 @@ def main(options: Namespace) -> int:
         write_marks(grades, folder, options.pages, progress)
     if options.format == "json":
         print_json(_as_json(grades))
-        return 0
-    lines = [grades.summary]
-    if slips := [f"{count:>4}  {label_of(kinds)}" for kinds, count in grades.commonest_slips]:
-        lines += ["", _("Commonest slips"), *slips]
-    if troubles := [f"  {whose}: {note}" for whose, note in grades.troubles]:
-        lines += ["", _("To look at"), *troubles]
-    lines += ["", _("The gradebook and the feedback are in “{name}”.", name=folder)]
-    print("\n".join(map(printable, lines)))
+    else:
+        print("\n".join(marked_lines(grades, folder)))
     return 0
 
 

@@ -15,6 +15,7 @@ from gdtutor.export.pages import write_document
 from gdtutor.export.report import Report
 from gdtutor.export.set_up import rounding_note
 from gdtutor.export.step_grid import step_grid
+from gdtutor.export.text import printable
 from gdtutor.teaching.classroom.grading import OUTCOMES, Grades, Result
 from gdtutor.teaching.classroom.record import make_folder
 from gdtutor.teaching.classroom.returns import GRADEBOOK
@@ -37,7 +38,7 @@ def write_marks(
 ) -> None:
     feedback = make_folder(folder / "feedback")
     slips = [[_("Slip"), _("Students"), _("What to say")], *_slip_rows(grades)]
-    troubles = [[_("Student or file"), _("Note")], *map(list, grades.troubles)]
+    troubles = [(_("Student or file"), _("Note")), *grades.troubles]
     write_workbook(
         folder / GRADEBOOK,
         {_("Marks"): gradebook(grades), _("Commonest slips"): slips, _("To look at"): troubles},
@@ -47,6 +48,17 @@ def write_marks(
         progress(done / len(grades.results))
         document = Document(grades.title, list(_feedback(result)), [name_of(result.assignment)])
         write_document(document, feedback / f"{result.assignment.stem}.{pages}")
+
+
+def marked_lines(grades: Grades, folder: Path) -> list[str]:
+    """What the teacher is told at the end."""
+    lines = [grades.summary]
+    if slips := [f"  {label_of(kinds)}: {count}" for kinds, count in grades.commonest_slips]:
+        lines += ["", _("Commonest slips"), *slips]
+    if troubles := [f"  {whose}: {note}" for whose, note in grades.troubles]:
+        lines += ["", _("To look at"), *troubles]
+    lines += ["", _("The gradebook and the feedback are in “{name}”.", name=folder)]
+    return list(map(printable, lines))
 
 
 def gradebook(grades: Grades) -> list[list[Cell]]:

@@ -47,7 +47,7 @@ def write_worksheets(
     """Nothing in the students' folder holds an answer."""
     if any(folder.glob(f"{TEACHER}/{RECORD}")):
         message = _(
-            "“{name}” already holds worksheets, and marking needs their record. Choose a new folder.",
+            "“{name}” already holds worksheets, and their record. Choose a new folder.",
             name=folder,
         )
         raise UserError(message, "folder")

@@ -58,7 +58,7 @@ def _files(folder: Path) -> list[Path]:
         for path in waiting.pop().glob("*"):
             if (count := count + 1) > _MOST_FILES:
                 message = _(
-                    "“{name}” holds more than {n} files. Put the returned tables in their own folder.",
+                    "“{name}” holds more than {n} files. Give the tables a folder of their own.",
                     name=folder,
                     n=f"{_MOST_FILES:,}",
                 )

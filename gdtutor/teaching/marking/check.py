@@ -73,7 +73,7 @@ class Check:
             return _("Every cell that was checked is right.")
         return _("The first slip: {where}.", where=self.where(self.marking.mistakes[0].first))
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         """How the table was read, where that might surprise."""
         sheet, notes = self.sheet, []
@@ -169,7 +169,7 @@ def _blame(marks: list[Mark], reading: Reading, truth: Descent) -> float:
 def _matches(sheet: Sheet, truth: Descent) -> Iterator[list[str]]:
     """The match that the headings give; without them, each usual layout of this width."""
     named = match_headings(sheet.headings, truth)
-    if any(sheet.headings[1:]) or named[0] != "step" and sheet.headings[0]:
+    if any(sheet.headings[1:]) or (named[0] != "step" and sheet.headings[0]):
         is_counted = "step" not in named and not sheet.headings[0] and _counts(sheet)
         yield ["step", *named[1:]] if is_counted else named
         return

@@ -18,7 +18,8 @@ _VOCABULARY = {
     "مشتق شیب گرادیان",
     "before": "before old current prev previous start قبل قبلی قدیم قدیمی فعلی پیش",
     "after": "after new next updated بعد بعدی جدید پس تازه",
-    "weight": "w theta weight weights param params parameter parameters coef coefficient وزن پارامتر",
+    "weight": "w theta weight weights param params parameter parameters coef coefficient "
+    "وزن پارامتر",
     "bias": "b bias intercept بایاس عرض",
     "filler": "the of wrt to at for value function train training total mean squared square sum "
     "half log number rounded approx از تابع مقدار مبدا مبدأ به نسبت جزئی میانگین مربع مربعات",
@@ -135,7 +136,7 @@ class _Names:
         for stage in ("gradient", *self.state):
             if stage in meanings:
                 return stage, name or self.lone
-        if "cost" in meanings or meanings == {"filler"} and "sum" in words:
+        if "cost" in meanings:
             return "cost", ""
         for stage in ("after", "before", "weight"):
             if stage in meanings:

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from gdtutor.core.descent import Descent
+from gdtutor.core.language import left_to_right
 from gdtutor.core.step_table import StepTable
 from gdtutor.core.trace import Row, Trace
 from gdtutor.teaching.marking.carrying import AS_WRITTEN
 from gdtutor.teaching.marking.marker import Marker
-from gdtutor.teaching.working import Working, cell_working
+from gdtutor.teaching.working import cell_working
 
 
-def own_working(marker: Marker, step: int, key: str) -> Working:
+def worked_lines(marker: Marker, step: int, key: str) -> list[str]:
     """The marker has been through this step."""
     descent, row = marker.truth, marker.rows[step]
     stage, _colon, name = key.partition(":")
@@ -37,4 +38,5 @@ def own_working(marker: Marker, step: int, key: str) -> Working:
     style = replace(descent.experiment.style, cost_before=marker.method.cost_before)
     table = StepTable(own, style)
     with np.errstate(all="ignore"):
-        return cell_working(table, step, next(c for c in table.columns if c.key == key))
+        working = cell_working(table, step, next(c for c in table.columns if c.key == key))
+    return [left_to_right(line.text) for line in working.lines if line.cell == key]
