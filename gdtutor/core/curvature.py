@@ -68,7 +68,7 @@ def curvature_at_zero(model: Model) -> Curvature | None:
 
 
 def curvature_at(objective: Objective, w: Floats) -> Curvature | None:
-    return _at_point(objective, w.tobytes())
+    return _at_point(objective, w.tobytes())  # type: ignore[arg-type]  # hashed by identity
 
 
 @lru_cache(maxsize=16)

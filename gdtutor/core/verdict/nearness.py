@@ -54,8 +54,8 @@ def are_at_minimum(descent: Descent, points: Floats, cost: float, closeness: flo
 
 def formula_radius(w: Floats, start: Floats, closeness: float = CLOSE) -> float:
     """A formula's variables are taken to be of size 1, unless the whole run is smaller."""
-    here = float(np.linalg.norm(w))
-    size = min(max(here, float(np.linalg.norm(start))), 1) or 1
+    here = float(np.abs(w).max())
+    size = min(max(here, float(np.abs(start).max())), 1) or 1
     return max(closeness * size, 1e-12 * here)
 
 

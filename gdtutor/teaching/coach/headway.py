@@ -158,7 +158,8 @@ def converged(descent: Descent, step: int, verdict: Verdict) -> Remark:
     found, floor = survey(model), brief(model.minimum.cost)
     if found.floor_with_bias is not None:
         sentence = _(
-            "No rate or patience can remove the last {floor} of the cost, because the model has no bias.",
+            "No rate or patience can remove the last {floor} of the cost, because the model "
+            "has no bias.",
             floor=floor,
         )
         return remark(sentence, cures.add_bias(descent))

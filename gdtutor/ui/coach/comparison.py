@@ -51,7 +51,7 @@ class Comparison(View, Generic[Answer]):
         return replace(self.session.experiment, example=(), hand=())
 
     def refresh(self, change: Change) -> None:
-        if self.session.by_hand or self.question() == self._asked:
+        if self.question() == self._asked:
             return
         if change & Change.MODEL:
             self.answer = None

@@ -32,15 +32,17 @@ class PinnedPage(View):
         footer = row(self._about, self._restoring, self._unpinning, pin)
         footer.setStretch(0, 1)
         self.setLayout(column(self.table, footer, spacing=2))
+        self._is_judged = True
+        session.runner.changed.connect(self._judge_when_quick)
 
     def refresh(self, change: Change) -> None:
         session, pins = self.session, self.session.pinned
         self._cells = {
             p: self._cells.get(p) or _cells(p.label, p.descent, p.last, True) for p in pins
         }
-        is_quick = is_quick_to_advise(session.descent.model)
+        self._is_judged = is_quick_to_advise(session.descent.model)
         rows = [
-            _cells(_("this run"), session.descent, session.cursor, is_quick),
+            _cells(_("this run"), session.descent, session.cursor, self._is_judged),
             *self._cells.values(),
         ]
         descents = [session.descent, *(pin.descent for pin in pins)]
@@ -69,6 +71,11 @@ class PinnedPage(View):
     def _pin(self) -> Pin | None:
         pins, index = self.session.pinned, self.table.row - 1
         return pins[index] if 0 <= index < len(pins) else None
+
+    def _judge_when_quick(self) -> None:
+        """Large data has no verdict until the coach has surveyed it in the background."""
+        if not self._is_judged and self.isVisible():
+            self.refresh(Change.CURSOR)
 
     def _offer(self) -> None:
         for offer in (self._restoring, self._unpinning):

@@ -48,7 +48,7 @@ class RacePage(Comparison[Raced]):
         )
         body = row(self.plot, results)
         body.setStretch(0, 1)
-        self.table.setFixedWidth(theme.px(350))
+        self.table.setFixedWidth(theme.px(345))
         self.set_body(body)
 
     def question(self) -> object:
@@ -82,13 +82,11 @@ class RacePage(Comparison[Raced]):
                 _(racer.descent.optimizer.label),
                 brief(racer.descent.experiment.rate, 2),
                 brief(racer.descent.trace.costs[-1], 3),
-                _(STATUSES[racer.status])
-                if racer.converged_at is None
-                else _("step {step}", step=count(racer.converged_at)),
+                _arrival(racer),
             ]
             for racer in racers
         ]
-        titles = [_("method"), "α", _("cost"), _("arrives")]
+        titles = [_("method"), "α", _("cost"), _("converged")]
         self.table.display(titles, cells, [look_of(index) for index in range(len(racers))])
         terrain.draw(self.plot)
         self._slider.setMaximum(max(racer.descent.trace.last for racer in racers))
@@ -116,3 +114,9 @@ class RacePage(Comparison[Raced]):
         if self.answer:
             runs = [racer.descent for racer in self.answer[0]]
             self.session.set_pinned([Pin(run_label(run), run, run.trace.last) for run in runs])
+
+
+def _arrival(racer: Racer) -> str:
+    if racer.converged_at is not None:
+        return _("at step {step}", step=count(racer.converged_at))
+    return _("not yet") if racer.status in ("descending", "slow") else _(STATUSES[racer.status])

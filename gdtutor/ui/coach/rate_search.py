@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.landscape import drawable
@@ -18,8 +19,8 @@ from gdtutor.ui.coach.comparison import Comparison
 from gdtutor.ui.coach.run_table import RunTable
 from gdtutor.ui.coach.status import status_colour
 from gdtutor.ui.plots.plot import Plot
-from gdtutor.ui.session import Session
-from gdtutor.ui.widgets import button, column, named, note, row
+from gdtutor.ui.session import Change, Session
+from gdtutor.ui.widgets import button, column, named, note, row, tip, toggle
 
 _HEADROOM = 0.45  # above the start, as a share of the largest fall, to show curves that rise
 
@@ -29,16 +30,20 @@ class RateSearchPage(Comparison[RateSearch]):
         super().__init__(session, _("Searching for a rate…"))
         self.plot = Plot("ratePlot", _("The cost at each rate"))
         self.plot.label(_("step"), _("cost J"))
+        self.plot.setAccessibleDescription(_("One cost curve for each rate in the table."))
         self.plot.x_axis.is_whole = True
         self.table = RunTable("rateTable", _("Rates tried. Enter adopts one."))
         self.table.setFixedWidth(theme.px(290))
+        self.table.setToolTip(tip(_("Click a rate to use it.")))
+        self.table.setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.chosen.connect(self._adopt)
         self.table.clicked.connect(lambda index: self._adopt(index.row()))
         self.table.selectionModel().currentChanged.connect(self._draw_current)
         self._summary = named(note(), "rateSummary")
         self._use = button("", self._adopt_recommended, "useRate")
-        footer = row(self._summary, self._use)
-        footer.setStretch(0, 1)
+        self._log = toggle(_("Log"), self._draw, "rateLog", _("Show the cost on a log scale"))
+        footer = row(self._log, self._summary, self._use)
+        footer.setStretch(1, 1)
         self.set_body(column(row(self.plot, self.table), footer, spacing=2))
 
     def question(self) -> object:
@@ -53,36 +58,54 @@ class RateSearchPage(Comparison[RateSearch]):
         looks = [(status_colour(trial.verdict.status), "o") for trial in trials]
         self.table.display(["α", _("cost"), _("verdict")], cells, looks)
         self.table.scrollToBottom()
-        self._summary.setText(_("{limit} Click a rate to use it.", limit=answer.summary))
+        self._summary.setText(answer.summary)
         self._use.setVisible(answer.recommended is not None)
         self._use.setText(_("Use α = {rate}", rate=brief(answer.recommended or 0)))
-        self._draw(trials)
-        self._draw_current()
+        self._point_at_own_rate()
+        self._draw()
 
-    def _draw(self, trials: list[Trial]) -> None:
-        plot, start = self.plot, float(np.nan_to_num(drawable(trials[0].costs[:1]))[0])
-        low = min(float(np.nanmin(drawable(np.append(t.costs, start)))) for t in trials)
-        fall = start - low or max(abs(start), 1)
+    def refresh(self, change: Change) -> None:
+        super().refresh(change)
+        self._point_at_own_rate()
+
+    def _point_at_own_rate(self) -> None:
+        rates = [trial.rate for trial in self.answer.trials] if self.answer else []
+        if (rate := self.session.experiment.rate) in rates:
+            self.table.point_at(rates.index(rate))
+        else:
+            self.table.selectionModel().clear()
+
+    def _draw(self) -> None:
+        if self.answer is None:
+            return
+        plot, trials, is_log = self.plot, self.answer.trials, self._log.isChecked()
+        curves = [self._curve(trial) for trial in trials]
+        start = float(np.nan_to_num(curves[0][0, 1]))
+        low = min(float(np.fmin.reduce(curve[:, 1], initial=start)) for curve in curves)
+        fall = max(start - low, 4) if is_log else start - low or max(abs(start), 1)
         last = max(*(int(trial.steps[-1]) for trial in trials), 1)
-        top = start + _HEADROOM * fall
-        plot.show_range(-0.02 * last, 1.03 * last, low - 0.06 * fall, top)
+        plot.use_log_scale(is_log)
+        plot.show_range(-0.02 * last, 1.03 * last, low - 0.06 * fall, start + _HEADROOM * fall)
         plot.still.clear()
-        for trial in trials:
-            plot.still.line(_curve(trial), status_colour(trial.verdict.status), 1)
-        # Name the curves wherever they end far enough apart to be told apart.
         named_at = np.inf
-        for trial in trials:
-            end = _curve(trial)[-1]
-            if not trial.rises and named_at - end[1] > 0.17 * fall:
-                named_at = end[1]
-                plot.still.words(end, brief(trial.rate), theme.colours().muted)
-        plot.setAccessibleDescription(_("One cost curve for each rate in the table."))
+        for trial, curve in zip(trials, curves, strict=True):
+            plot.still.line(curve, status_colour(trial.verdict.status), 1)
+            # Name the curves wherever they end far enough apart to be told apart.
+            if not trial.rises and named_at - curve[-1, 1] > 0.17 * fall:
+                named_at = curve[-1, 1]
+                plot.still.words(curve[-1], brief(trial.rate), theme.colours().muted)
+        self._draw_current()
 
     def _draw_current(self) -> None:
         self.plot.live.clear()
         if self.answer and 0 <= self.table.row < len(self.answer.trials):
             trial = self.answer.trials[self.table.row]
-            self.plot.live.line(_curve(trial), status_colour(trial.verdict.status), 3)
+            self.plot.live.line(self._curve(trial), status_colour(trial.verdict.status), 3)
+
+    @np.errstate(all="ignore")
+    def _curve(self, trial: Trial) -> Floats:
+        heights = np.log10(trial.costs) if self._log.isChecked() else trial.costs
+        return np.column_stack([trial.steps, drawable(heights)])
 
     def _adopt(self, row: int) -> None:
         if self.answer:
@@ -91,7 +114,3 @@ class RateSearchPage(Comparison[RateSearch]):
     def _adopt_recommended(self) -> None:
         if self.answer and self.answer.recommended:
             self.session.edit(rate=self.answer.recommended)
-
-
-def _curve(trial: Trial) -> Floats:
-    return np.column_stack([trial.steps, drawable(trial.costs)])

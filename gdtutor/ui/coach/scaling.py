@@ -35,7 +35,9 @@ class ScalingPage(Comparison[list[Drawn]]):
             _Half(session, "unscaled", _("Unscaled")),
             _Half(session, "scaled", _("Scaled")),
         ]
-        about = note(_("Plain descent from 0, each at a rate that suits it, drawn on equal axes."))
+        about = note(
+            _("Plain descent from 0, at a rate that suits each. Early steps, on equal axes.")
+        )
         self.set_body(column(row(*self.halves), about, spacing=0))
 
     def question(self) -> object:

@@ -83,12 +83,7 @@ class SurfaceView(View):
             painter.drawPixmap(0, 0, self._ground)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_runs(painter, scene)
-            is_slice = len(names) > 2
-            scene.caption(
-                painter,
-                _("A slice. Drag to turn.") if is_slice else _("Drag to turn."),
-                self.hasFocus(),
-            )
+            scene.caption(painter, self._caption(self.relief.plane), self.hasFocus())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._held_at = event.position()
@@ -107,6 +102,11 @@ class SurfaceView(View):
             self._look(Camera())
         else:
             super().keyPressEvent(event)
+
+    def _caption(self, plane: Plane) -> str:
+        if not plane.holds(self.session.weights):
+            return _("The path has left the picture.")
+        return _("A slice. Drag to turn.") if len(plane.through) > 2 else _("Drag to turn.")
 
     def _look(self, camera: Camera) -> None:
         self.camera = camera

@@ -1,5 +1,6 @@
 """Paint a relief as one camera sees it."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -33,7 +34,7 @@ class Scene:
         # Room for the box's diagonal however it is turned, so that turning never zooms.
         tilt = np.radians(self.camera.tilt)
         tall = 2**0.5 * np.sin(tilt) + HEIGHT * np.cos(tilt)
-        scale = min((width / 2 - theme.px(26)) / 2**0.5, (height / 2 - theme.px(12)) / tall)
+        scale = min((width / 2 - theme.px(30)) / 2**0.5, (height / 2 - theme.px(12)) / tall)
         return self.camera.see(points)[..., :2] * scale + (width / 2, height / 2 - theme.px(8))
 
     def ground(self, labels: tuple[str, ...]) -> QPixmap:
@@ -119,22 +120,23 @@ class Scene:
         for axis, name in enumerate(labels):
             places = np.tile(nearest * (1.22, 1.22, 1), (3, 1))
             places[:, axis] = (-0.8, 0, 0.8)
-            low, high = plane.low[axis] + np.array([0.1, 0.9]) * (plane.high - plane.low)[axis]
+            span = (plane.high - plane.low)[axis]
+            low, high = plane.low[axis] + np.array([0.1, 0.9]) * span
             at = self.pixels(places) + np.array([0, theme.px(3)])
             self._words(painter, at[1], name, colours.text, 13)
             if np.linalg.norm(at[0] - at[2]) > theme.px(70):
-                self._words(painter, at[0], brief(low, 3), colours.muted)
-                self._words(painter, at[2], brief(high, 3), colours.muted)
+                self._words(painter, at[0], _tick(low, span), colours.muted)
+                self._words(painter, at[2], _tick(high, span), colours.muted)
         foot, top = self.pixels(_FLOOR[seen[:, 0].argmin()] * np.array([[1, 1, 1], [1, 1, -1]]))
         if foot[1] - top[1] > theme.px(40):
             painter.setPen(colours.border)
             painter.drawLine(QPointF(*foot), QPointF(*top))
-            aside = (theme.px(20), 0)
-            self._words(painter, top - aside, brief(self.relief.highest, 3), colours.muted)
+            aside, lowest, highest = (theme.px(24), 0), self.relief.lowest, self.relief.highest
+            self._words(painter, top - aside, _tick(highest, highest - lowest), colours.muted)
             self._words(
                 painter,
                 foot - aside - (0, theme.px(8)),
-                brief(self.relief.lowest, 3),
+                _tick(lowest, highest - lowest),
                 colours.muted,
             )
             self._words(painter, (foot + top) / 2 - aside, _("cost J"), colours.text, 12)
@@ -150,6 +152,12 @@ class Scene:
         painter.drawText(
             QRectF(x, y, width, height), Qt.AlignmentFlag.AlignCenter, left_to_right(text)
         )
+
+
+def _tick(value: float, span: float) -> str:
+    """To the digits that matter on an axis this long."""
+    decimals = 2 - math.floor(math.log10(span)) if span > 0 else 6
+    return brief(round(value, decimals), 6)
 
 
 @cache

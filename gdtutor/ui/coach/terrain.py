@@ -49,7 +49,11 @@ class Terrain:
             plot.still.dots(star, colours.text, 15, "star")
 
     def path(self, descent: Descent, last: int) -> Floats:
-        steps = thinned(min(last, descent.trace.last), 200)
+        """A runaway is drawn only until it leaves: after that it would scribble over the rest."""
+        steps, plane = thinned(min(last, descent.trace.last), 200), self.plane
+        offsets = np.abs(descent.trace.weights[steps][:, plane.axes] - (plane.low + plane.high) / 2)
+        if len(gone := np.flatnonzero(~np.all(offsets <= plane.high - plane.low, axis=1))):
+            steps = steps[: gone[0] + 1]
         return self._points(descent.trace.weights[steps], descent.trace.costs[steps])
 
     def _points(self, weights: Floats, costs: Floats) -> Floats:
