@@ -123,7 +123,9 @@ def _features(design: Design) -> Iterator[Fact]:
                 name=name,
                 method=_(METHODS[scale.method].label),
                 statistics=left_to_right(
-                    ", ".join(f"{n} = {brief(value, _STATISTIC_DIGITS)}" for n, value in values)
+                    ", ".join(
+                        f"{n}\u00a0=\u00a0{brief(value, _STATISTIC_DIGITS)}" for n, value in values
+                    )
                 ),
             )
         yield _("Feature {x}", x=symbol), name

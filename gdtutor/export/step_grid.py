@@ -37,16 +37,16 @@ def _cell(report: Report, step: int, column: StepColumn) -> str:
 def _stacked(report: Report, wide: Table) -> Table:
     symbols = report.table.symbols
     titles = {"before": _("before"), "gradient": _("derivative"), "after": _("after")}
-    places: dict[str, list[int]] = {}
+    places: dict[tuple[str, str], list[int]] = {}
     for place, column in enumerate(report.columns):
-        title = titles.get(column.role, column.state) if column.symbol else column.title
-        places.setdefault(title, []).append(place)
+        places.setdefault((column.role, column.state), []).append(place)
     rows = [
         [cells[each[line]] if line < len(each) else "" for each in places.values()]
         for cells in wide.rows
         for line in range(len(symbols))
     ]
-    header, names_at = list(places), int(report.columns[0].role == "step")
+    header = [titles.get(role, state or wide.header[at[0]]) for (role, state), at in places.items()]
+    names_at = int(report.columns[0].role == "step")
     header.insert(names_at, _("parameter"))
     for number, row in enumerate(rows):
         row.insert(names_at, symbols[number % len(symbols)].text)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _LETTERS = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}](?:[{_LETTERS}\u200c\u060c ۰-۹]*[{_LETTERS}۰-۹])?")
-_LEFT_TO_RIGHT = re.compile(f"[−-]?[^\\W{_LETTERS}](?:[^{_LETTERS}]*[^\\W{_LETTERS}])?")
+_LEFT_TO_RIGHT = re.compile(f"[−-]?[^\\W۰-۹{_LETTERS}](?:[^{_LETTERS}]*[^\\W{_LETTERS}])?")
 _OPENING, _CLOSING = "\u2066\u2067\u2068", "\u2069"
 _ISOLATES = re.compile(f"[{_OPENING}{_CLOSING}]")
 _NUMBER = re.compile(r"[+-](?:[0-9.,]+(?:[eE][+-]?[0-9]+)?|inf)")
@@ -35,8 +35,10 @@ def in_order(formula: str) -> str:
     return _RIGHT_TO_LEFT.sub(lambda name: isolated(name[0]), formula)
 
 
-def runs(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
-    """Stretches of one direction, for formats that do not understand Unicode's isolates."""
+def stretches(text: str, right_to_left: bool) -> Iterator[tuple[str, bool, bool]]:
+    """For formats that do not understand Unicode's isolates: each part, its direction, and
+    whether it was isolated, in which case it has stretches of its own.
+    """
     depth = begun = 0
     for mark in _ISOLATES.finditer(text):
         if mark[0] != _CLOSING:
@@ -46,17 +48,28 @@ def runs(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
             depth += 1
         elif depth and not (depth := depth - 1):
             inner = text[begun + 1 : mark.start()]
-            yield from runs(inner, text[begun] != _OPENING[0] and has_right_to_left(inner))
+            yield inner, text[begun] != _OPENING[0] and has_right_to_left(inner), True
             begun = mark.end()
     yield from _split(text[begun:], right_to_left)
 
 
-def _split(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
+def marked_runs(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
+    """For Office: runs of one direction, with marks that keep a sign or bracket in its own."""
+    is_mixed = right_to_left or has_right_to_left(text)
+    for part, backward, is_isolated in stretches(text, right_to_left):
+        if is_isolated and has_right_to_left(part):
+            yield from marked_runs(part, backward)
+        else:
+            bare = without_isolates(part)
+            yield f"\u200e{bare}\u200e" if is_mixed and not backward else bare, backward
+
+
+def _split(text: str, right_to_left: bool) -> Iterator[tuple[str, bool, bool]]:
     against = _LEFT_TO_RIGHT if right_to_left else _RIGHT_TO_LEFT
     parts = re.split(f"({against.pattern})", without_isolates(text))
     for place, part in enumerate(parts):
         if part:
-            yield part, right_to_left != bool(place % 2)
+            yield part, right_to_left != bool(place % 2), False
 
 
 def inert(cell: str) -> str:

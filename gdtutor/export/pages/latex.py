@@ -13,7 +13,7 @@ from gdtutor.export.pages.mathml import is_typeset
 from gdtutor.export.pages.tikz import tikz
 from gdtutor.export.text import printable
 
-_PERSIAN_FONTS = ("Vazirmatn", "Amiri", "Noto Naskh Arabic", "Tahoma", "Geeza Pro", "DejaVu Sans")
+_PERSIAN_FONTS = ("Vazirmatn", "Noto Naskh Arabic", "DejaVu Sans", "Geeza Pro", "Tahoma")
 
 
 def render(document: Document, progress: Progress) -> bytes:
@@ -98,48 +98,45 @@ def _paragraph(words: str, font: str) -> str:
 def _value(value: str | Equation) -> str:
     if isinstance(value, str):
         return text(value, is_paragraph=True)
-    return formula(value.latex) if is_typeset(value) else text(value.text)
+    return formula(value.latex) if is_typeset(value) else text(f"\u2066{value.text}\u2069", True)
 
 
 def _column(share: float, is_words: bool) -> str:
-    side = r"\raggedright" if is_words and not is_right_to_left() else r"\raggedleft"
-    return rf">{{{side}\arraybackslash}}p{{\dimexpr {share:.3f}\linewidth-2\tabcolsep}}"
+    return f"{'L' if is_words and not is_right_to_left() else 'R'}{{{share:.3f}}}"
+
+
+def _long_table(look: str, columns: Sequence[str], lines: Sequence[str]) -> str:
+    """Columns of fixed width come out right the first time that the file is compiled."""
+    kinds = (
+        rf"\newcolumntype{{{kind}}}[1]{{>{{\{side}\arraybackslash}}"
+        r"p{\dimexpr#1\linewidth-2\tabcolsep\relax}}"
+        for kind, side in (("L", "raggedright"), ("R", "raggedleft"))
+        if any(column.startswith(kind) for column in columns)
+    )
+    opening = rf"\begin{{longtable}}{{{''.join(columns)}}}"
+    return "\n".join(["{" + look, *kinds, opening, *lines, r"\end{longtable}}"])
 
 
 def _facts(rows: Sequence[tuple[str, str | Equation]]) -> str:
     order = -1 if is_right_to_left() else 1
-    columns = "".join([_column(0.25, True), _column(0.74, True)][::order])
-    lines = (" & ".join([text(label), _value(value)][::order]) for label, value in rows)
-    body = " \\\\ \\addlinespace[4pt]\n".join(lines)
-    return f"\\begin{{longtable}}{{{columns}}}\n{body}\n\\end{{longtable}}"
+    lines = [
+        " & ".join([text(label, True), _value(value)][::order]) + r" \\ \addlinespace[4pt]"
+        for label, value in rows
+    ]
+    return _long_table("", [_column(0.25, True), _column(0.74, True)][::order], lines)
 
 
 def _table(table: Table) -> str:
     def line(cells: Sequence[str]) -> str:
         return " & ".join(map(text, cells)) + r" \\"
 
-    widths = column_widths(table)
-    # Plain columns are easier to edit, and will do unless something has to wrap.
-    is_plain = not table.to_fill_in and sum(map(len, table.header)) < 70
-    columns = [
-        "r" if is_plain and c not in table.words else _column(w / TEXT_WIDTH, c in table.words)
-        for c, w in enumerate(widths)
-    ]
-    look = r"\small" + (r"\renewcommand{\arraystretch}{2}" if table.to_fill_in else "")
-    lines = [
-        rf"{{{look}\setlength{{\tabcolsep}}{{5pt}}",
-        rf"\begin{{longtable}}{{{''.join(columns)}}}",
-    ]
-    lines += [
-        r"\toprule",
-        line(table.header),
-        r"\midrule",
-        r"\endhead",
-        r"\bottomrule",
-        r"\endfoot",
-    ]
+    shares = (width / (TEXT_WIDTH + 2) for width in column_widths(table))
+    columns = [_column(share, place in table.words) for place, share in enumerate(shares)]
+    look = r"\small\setlength{\tabcolsep}{4pt}"
+    look += r"\renewcommand{\arraystretch}{2}" if table.to_fill_in else ""
+    lines = [r"\toprule", line(table.header), r"\midrule\endhead", r"\bottomrule\endfoot"]
     for number, row in enumerate(table.rows):
         if number and not number % table.group and (table.to_fill_in or table.group > 1):
             lines.append(r"\midrule[0.2pt]")
         lines.append(line(row))
-    return "\n".join([*lines, r"\end{longtable}}"])
+    return _long_table(look, columns, lines)

@@ -6,7 +6,7 @@ import unicodedata
 from gdtutor.core.formula.printing import latex_name
 from gdtutor.core.formula.tokens import GREEK
 from gdtutor.core.language import is_right_to_left
-from gdtutor.export.text import has_right_to_left, printable, runs
+from gdtutor.export.text import has_right_to_left, printable, stretches
 
 _SPECIAL = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
@@ -19,7 +19,8 @@ _MATHEMATICS = {letter: latex_name(letter) for letter in GREEK.values()} | {
     "−": "-", "×": r"\times", "·": r"\cdot", "÷": r"\div", "∂": r"\partial", "∞": r"\infty",
     "←": r"\leftarrow", "→": r"\rightarrow", "√": r"\surd", "Σ": r"\Sigma", "Δ": r"\Delta",
     "∇": r"\nabla", "≈": r"\approx", "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "π": r"\pi",
-    "ŷ": r"\hat{y}", "½": r"\frac{1}{2}", "′": "'", "✓": r"\checkmark", "✗": r"\times",
+    "ŷ": r"\hat{y}", "½": r"\frac{1}{2}", "ε": r"\varepsilon",
+    "⋮": r"\vdots", "′": "'", "✓": r"\checkmark", "✗": r"\times",
 }  # fmt: skip
 _COMMANDS = str.maketrans(
     _SPECIAL | {symbol: rf"\ensuremath{{{command}}}" for symbol, command in _MATHEMATICS.items()}
@@ -32,15 +33,20 @@ _BEYOND_PDFLATEX = re.compile("[^\x00-\xff]")
 
 def text(words: str, is_paragraph: bool = False) -> str:
     """A paragraph follows the document's direction, and a cell or a label its own."""
-    backward = is_right_to_left() and (is_paragraph or has_right_to_left(words))
-    pieces = []
-    for part, right_to_left in runs(printable(words), backward):
-        if right_to_left:
-            pieces.append(rf"\gdrtl{{{_escaped(part)}}}")
-        else:
-            piece = _PERSIAN_NUMBER.sub(r"{\\gdpersian \g<0>}", _escaped(part))
-            pieces.append(rf"\gdltr{{{piece}}}" if backward else piece)
-    return rf"\gdrtl{{{''.join(pieces)}}}" if backward else "".join(pieces)
+    backward = is_right_to_left() if is_paragraph else has_right_to_left(words)
+    return _directed(printable(words), backward, within=False)
+
+
+def _directed(words: str, backward: bool, within: bool) -> str:
+    pieces = "".join(
+        _directed(part, direction, backward)
+        if is_isolated or direction != backward
+        else _escaped(part, backward)
+        for part, direction, is_isolated in stretches(words, backward)
+    )
+    if backward == within:
+        return pieces
+    return rf"\gdrtl{{{pieces}}}" if backward else rf"\gdltr{{{pieces}}}"
 
 
 def formula(latex: str) -> str:
@@ -55,8 +61,10 @@ def needs_xelatex(source: str) -> bool:
     return bool(_BEYOND_PDFLATEX.search(source))
 
 
-def _escaped(part: str) -> str:
+def _escaped(part: str, backward: bool) -> str:
     escaped = part.translate(_COMMANDS)
+    if not backward:
+        escaped = _PERSIAN_NUMBER.sub(r"{\\gdpersian \g<0>}", escaped.replace("\u200c", ""))
     for command, characters in _SMALL.items():
         for small in sorted(set(re.findall(f"[{characters}]+", escaped)), key=len, reverse=True):
             full_size = unicodedata.normalize("NFKC", small).translate(_COMMANDS)

@@ -1,4 +1,4 @@
-"""An equation as MathML, from which the web page, Word and the PDF all typeset it."""
+"""An equation as MathML, from which the web page and the PDF both typeset it."""
 
 from collections.abc import Iterable
 from itertools import groupby

@@ -1,5 +1,7 @@
 """A drawing in TikZ, so that a LaTeX file needs no picture files beside it."""
 
+import textwrap
+
 from gdtutor.core.arrays import Floats
 from gdtutor.export.drawing import HEIGHT, WIDTH, Dots, Drawing, Label, Line
 from gdtutor.export.pages.latex_text import text
@@ -24,14 +26,18 @@ def _mark(mark: Line | Dots | Label) -> str:
     match mark:
         case Line(points, _, width, dashed):
             pen = f"{colour}, line width={width}pt" + (", dashed" if dashed else "")
-            return rf"\draw[{pen}] {'--'.join(_places(points))};"
+            return _wrapped(rf"\draw[{pen}] {' -- '.join(_places(points))};")
         case Dots(points, _, radius, hollow):
             dots = " ".join(f"{place} circle ({radius}pt)" for place in _places(points))
-            return rf"\filldraw[{colour}{', fill=white' if hollow else ''}] {dots};"
+            return _wrapped(rf"\filldraw[{colour}{', fill=white' if hollow else ''}] {dots};")
         case Label(words, x, y, anchor, size, _, upright):
             look = rf"{colour}, anchor={_ANCHORS[anchor]}, rotate={0 if upright else 90}"
             font = r"\tiny" if size < 7 else r"\scriptsize"
             return rf"\node[{look}, font={font}] at ({x:.1f},{y:.1f}) {{{text(words)}}};"
+
+
+def _wrapped(command: str) -> str:
+    return textwrap.fill(command, 200, break_on_hyphens=False)
 
 
 def _places(points: Floats) -> list[str]:

@@ -1,4 +1,4 @@
-"""Word: real tables, editable equations, and the plots as pictures."""
+"""Word: real tables with a repeating header, and the plots as pictures."""
 
 import io
 from collections.abc import Sequence
@@ -72,7 +72,7 @@ def _add(word: WordFile, block: Block, progress: Progress) -> None:
 
 
 def _append(word: WordFile, xml: str) -> None:
-    for element in list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>")):
+    for element in list(parse_xml(f"<w:body {nsdecls('w')}>{xml}</w:body>")):
         word.element.body[-1].addprevious(element)
 
 
@@ -91,7 +91,7 @@ def _add_figures(word: WordFile, drawings: Sequence[Drawing]) -> None:
     paragraph = word.add_paragraph()
     for drawing in drawings:
         image = io.BytesIO(picture(drawing, "png", ppi=_PICTURE_RESOLUTION))
-        shape = paragraph.add_run().add_picture(image, width=Pt(TEXT_WIDTH / 2 - 4))
+        shape = paragraph.add_run().add_picture(image, width=Pt(TEXT_WIDTH / 2 - 20))
         shape._inline.docPr.set("descr", printable(drawing.caption))
 
 

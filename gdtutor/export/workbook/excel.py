@@ -7,8 +7,9 @@ from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from gdtutor.core.formula.printing import Binding, Printer
 from gdtutor.core.formula.tree import Expression
+from gdtutor.core.language import is_right_to_left
 from gdtutor.export.drawing import ACCENT, INK, QUIET
-from gdtutor.export.text import printable, without_isolates
+from gdtutor.export.text import marked_runs, printable, without_isolates
 
 ROWS = 1_048_576
 LONGEST_FORMULA = 8_192
@@ -43,9 +44,11 @@ def column_range(sheet: str, column: int, first: int, count: int) -> str:
 
 def write_text(sheet: Sheet, row: int, column: int, text: str, look: Format = None) -> None:
     line = printable(text)[:_LONGEST_TEXT]
+    if line != without_isolates(line):
+        line = "".join(part for part, _backward in marked_runs(line, is_right_to_left()))
     # XlsxWriter would copy "<r>…</r>" into the file as XML.
     guard = " " if line.startswith("<r>") else ""
-    sheet.write_string(row, column, without_isolates(line) + guard, look)
+    sheet.write_string(row, column, line + guard, look)
 
 
 class Looks:
