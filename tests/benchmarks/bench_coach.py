@@ -25,7 +25,7 @@ ROWS = 100_000
 
 
 def measure():
-    squares, classes = data_experiment(ROWS, 10), data_experiment(ROWS, 2, "log-loss")
+    squares, classes = data_experiment(ROWS, 10), data_experiment(ROWS, 10, "log-loss")
     for name, experiment, steps in (
         ("100,000 rows, step 100,000", replace(squares, rate=1e-5), 100_000),
         ("100,000 rows, batches, step 10,000", replace(squares, batch=32), 10_000),
@@ -35,9 +35,9 @@ def measure():
         advice = partial(advise, Descent(experiment).advance(steps), steps)
         yield Figure(f"The coach's sentence: {name}", 1000 * seconds(advice, 51), "ms", aim=1)
 
-    for name, experiment in (("10 features", squares), ("logistic, 2 features", classes)):
+    for name, experiment in (("least squares", squares), ("logistic", classes)):
         times = [seconds(partial(search_rates, Descent(experiment))) for _repeat in range(3)]
-        yield Figure(f"The rate search on 100,000 rows, {name}", 1000 * sorted(times)[1], "ms", 300)
+        yield Figure(f"The rate search on 100,000 × 10, {name}", 1000 * sorted(times)[1], "ms", 300)
 
     with real_window() as window:
         yield from _in_the_window(window, squares)
@@ -63,8 +63,7 @@ def _in_the_window(window, experiment):
         yield Figure(f"Longest stall while opening {name}", stall, "ms", aim=50)
         session.truncate(0)
         yield Figure(f"A step with {name} showing, 100,000 rows", frame_ms(window), "ms", 16, 8)
-        if action == "showRuns":
-            actions["unpinAll"].trigger()
+        actions["unpinAll"].trigger()
 
     actions["showFacts"].trigger()
     actions["showSteps"].trigger()

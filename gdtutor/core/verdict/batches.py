@@ -6,7 +6,7 @@ from gdtutor.core.arrays import Floats
 from gdtutor.core.curvature import stable_reach
 from gdtutor.core.descent import Descent
 from gdtutor.core.regression import LogLoss
-from gdtutor.core.verdict.nearness import are_at_minimum, cost_scale, distances
+from gdtutor.core.verdict.nearness import are_at_minimum, cost_scale, distances, fits_exactly
 from gdtutor.core.verdict.outcome import Verdict, by_pace
 from gdtutor.core.verdict.trend import ridge_explodes
 
@@ -47,7 +47,9 @@ def judge_batches(descent: Descent, step: int) -> Verdict:
     pace = max(pace, _fall(before, after))
     if pace:
         return by_pace(pace / span, "noise")
-    if not is_long_enough:
+    # Where every batch agrees on the minimum there is no floor of noise, only a swing.
+    is_closing_in = fits_exactly(model) and costs[later].max() < costs[earlier].max() / 2
+    if is_closing_in or not is_long_enough:
         return Verdict("descending", "noise")
     scatter = trace.weights[later].var(axis=0).sum()
     return Verdict("slow" if after.mean() > 100 * scatter else "oscillating", "noise")

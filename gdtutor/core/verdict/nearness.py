@@ -86,3 +86,8 @@ def cost_scale(model: Model) -> float:
         return float(np.log(2))
     y = objective.y
     return max(float(y.var()), 1e-18 * float(y[0]) ** 2, 1e-24) * len(y) / objective.divisor
+
+
+def fits_exactly(model: Model) -> bool:
+    """Whether least squares leaves nothing but roundoff."""
+    return bool(model.solution and model.solution.cost <= 1e-12 * cost_scale(model))

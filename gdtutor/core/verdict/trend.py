@@ -83,13 +83,15 @@ def _runs_away(descent: Descent, step: int) -> bool:
         return ridge_explodes(descent)
     if stable_reach(descent.experiment) is None:
         return False
-    start = tuple(zip(descent.parameters, descent.trace.weights[step].tolist(), strict=True))
+    # A new run has no velocity, so an early step with one is reached again from the start.
+    origin = 0 if descent.optimizer.state and step <= _PLAIN_SPAN else step
+    start = tuple(zip(descent.parameters, descent.trace.weights[origin].tolist(), strict=True))
     ahead = Descent(replace(descent.experiment, start=start, rounding=None), descent.model)
-    trace = ahead.advance(_STEPS_AHEAD).trace
-    if ahead.has_stopped:
+    if ahead.advance(step - origin + _STEPS_AHEAD).has_stopped:
         return True
-    early, late = np.abs(trace.gradients[1:]).max(axis=1).reshape(2, -1).max(axis=1)
-    keeps_rising = (trace.costs[2:] > trace.costs[:-2]).all()
+    costs, slopes = ahead.trace.costs[-_STEPS_AHEAD:], ahead.trace.gradients[-_STEPS_AHEAD:]
+    early, late = np.abs(slopes).max(axis=1).reshape(2, -1).max(axis=1)
+    keeps_rising = (costs[2:] > costs[:-2]).all()
     return bool(late > 10 * early or (keeps_rising and late > 1.01 * early))
 
 
@@ -100,19 +102,23 @@ def _is_bouncing(descent: Descent, step: int) -> bool:
         return not np.array_equal(weights[step], weights[step - 1])
     if step < 4:
         return False
-    moves = np.diff(weights[step - 4 : step + 1], axis=0)
-    zigzags = ((moves[1:] * moves[:-1]).sum(axis=1) < 0).all()
-    if zigzags and _gets_nowhere(descent, step, 2):
+    moves = np.diff(weights[max(step - _PLAIN_SPAN, 0) : step + 1], axis=0)
+    turns = (moves[1:] * moves[:-1]).sum(axis=1) < 0
+    if turns[-3:].all() and _gets_nowhere(descent, step, 2):
         return True
-    if not is_coasting and _keeps_climbing(descent, step):
-        return True
-    span = min(_COASTING_SPAN if is_coasting else _PLAIN_SPAN, step // 2)
-    return span >= (_PLAIN_SPAN if is_coasting else 3) and _gets_nowhere(descent, step, span)
-
-
-def _keeps_climbing(descent: Descent, step: int) -> bool:
-    """Plain descent that is settling never climbs, so frequent climbs with no trend are chaos."""
     span = min(_PLAIN_SPAN, step // 2)
+    # A velocity climbs by nature, so it must be seen to turn often, or be watched for longer.
+    if not is_coasting or turns.sum() >= _PLAIN_SPAN / 6:
+        if not is_coasting and _keeps_climbing(descent, step, span):
+            return True
+        if span >= 3 and _gets_nowhere(descent, step, span):
+            return True
+    span = min(_COASTING_SPAN, step // 2)
+    return is_coasting and span > _PLAIN_SPAN and _gets_nowhere(descent, step, span)
+
+
+def _keeps_climbing(descent: Descent, step: int, span: int) -> bool:
+    """Plain descent that is settling never climbs, so frequent climbs with no trend are chaos."""
     costs = _costs(descent, step - 2 * span + 1, step)
     climbs = np.diff(costs) > _LEVEL * np.abs(costs[1:])
     if climbs[-span:].sum() < max(span / 4, 3) or not climbs[-5:].any():

@@ -145,6 +145,12 @@ def converged(descent: Descent, step: int, verdict: Verdict) -> Remark:
     model, rates = descent.model, rates_at(descent, step)
     if verdict.reason == "lucky-start" and rates:
         return _lucky_start(descent, rates)
+    if descent.experiment.optimizer == "rmsprop":
+        sentence = _(
+            "The run is at a minimum for now, but RMSProp's steps can grow again as the "
+            "slopes fade."
+        )
+        return remark(sentence)
     if model.design is None:
         where = place(descent, step)
         if model.objective.is_quadratic:

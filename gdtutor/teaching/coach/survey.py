@@ -15,13 +15,13 @@ from gdtutor.core.model import Model, build_model
 from gdtutor.core.normal_equation import Solution, solve
 from gdtutor.core.regression import LeastSquares
 from gdtutor.core.remembered import Remembered
-from gdtutor.core.verdict.nearness import cost_scale
+from gdtutor.core.verdict.nearness import fits_exactly
 
 THIN = 25  # contours five times as long as they are wide
 _WORTH_SCALING = 4  # times rounder
 _GIVES_AWAY = 0.9995  # a squared correlation
 _ROWS_TO_SUSPECT = 8
-_NOISE_FREE = 1e-12  # of the cost of guessing the mean
+_WORTH_A_BIAS = 0.8  # of the cost without it
 _INSTANT_CELLS, _INSTANT_PARAMETERS = 30_000, 60
 _INSTANT_FORMULA_WORK = 300_000
 
@@ -59,12 +59,11 @@ def survey(model: Model) -> Survey:
         return Survey()
     X, y = design.training.X, design.training.y
     settled_curvature(model)  # remembered now, so that no step waits for it
-    floor = cost_scale(model) * _NOISE_FREE
     return Survey(
         _dependence(model, design),
         _leak(design),
         _repeats(design),
-        bool(model.solution and model.solution.cost <= floor and len(y) > X.shape[1]),
+        fits_exactly(model) and len(y) > X.shape[1],
         _scaled(model, design),
         _floor_with_bias(model, design),
         float(np.einsum("ij,ij->i", X, X).max()),
@@ -135,13 +134,12 @@ def _scaled(model: Model, design: Design) -> Scaled | None:
 
 
 def _floor_with_bias(model: Model, design: Design) -> float | None:
-    if design.problem.bias or model.solution is None:
+    if design.problem.bias or model.solution is None or fits_exactly(model):
         return None
     with suppress(UserError):
         solution = build_model(
             Experiment(replace(design.problem, bias=True), seed=model.seed)
         ).solution
-        worth_having = 0.8 * model.solution.cost - cost_scale(model) * _NOISE_FREE
-        if solution and solution.cost < worth_having:
+        if solution and solution.cost < _WORTH_A_BIAS * model.solution.cost:
             return solution.cost
     return None

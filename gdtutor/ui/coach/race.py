@@ -31,6 +31,7 @@ class RacePage(Comparison[Raced]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Racing…"))
         self.plot = Plot("racePlot", _("Each optimiser's path"))
+        self.plot.live.setCacheMode(self.plot.still.cacheMode())  # no step moves these paths
         self.table = RunTable("raceTable", _("The race. Enter adopts an optimiser."))
         self.table.setToolTip(tip(_("Double-click an optimiser to use it.")))
         self.table.chosen.connect(self._adopt)

@@ -77,12 +77,14 @@ class SurfaceView(View):
         scene = Scene(self.relief, self.camera, self.size(), self.devicePixelRatioF())
         names = {symbol.index: symbol.text for symbol in self.session.table.symbols}
         labels = tuple(names[axis] for axis in self.relief.plane.axes)
-        if (scene, labels) != self._ground_is_for:
-            self._ground, self._ground_is_for = scene.ground(labels), (scene, labels)
+        subject = (scene, labels, self.session.pinned, self.session.by_hand)
+        if subject != self._ground_is_for:
+            self._ground, self._ground_is_for = scene.ground(labels), subject
+            if not self.session.by_hand:
+                self._draw_answers(scene)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._ground)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw_runs(painter, scene)
+            self._draw_run(painter, scene)
             scene.caption(painter, self._caption(self.relief.plane), self.hasFocus())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -124,22 +126,26 @@ class SurfaceView(View):
         self.relief = relief
         self.update()
 
-    def _draw_runs(self, painter: QPainter, scene: Scene) -> None:
-        session, colours = self.session, theme.colours()
-        minimum = session.descent.model.minimum
-        if not session.by_hand:
+    def _draw_answers(self, scene: Scene) -> None:
+        """The pinned runs and the minimum, which no step moves."""
+        session, minimum = self.session, self.session.descent.model.minimum
+        with QPainter(self._ground) as painter:
             for index, pin in enumerate(session.pinned):
                 if pin.descent.experiment.problem == session.experiment.problem:
                     path, (colour, shape) = _path(pin.descent, pin.last), look_of(index)
                     scene.line(painter, path, colour, 1)
-                    scene.dots(painter, path[-1:], colour, 9, shape)
+                    scene.dots(painter, scene.locate(path[-1:]), colour, 9, shape)
             if minimum and minimum.is_reached:
-                scene.dots(painter, minimum.values[None], colours.text, 15, "star")
-        path = _path(session.descent, session.cursor)
-        scene.line(painter, path, colours.weight, 1.8 if len(path) < 60 else 1)
-        scene.dots(painter, path[-30:], colours.weight, 6)
-        scene.dots(painter, path[:1], colours.weight, 9, hollow=True)
-        scene.dots(painter, path[-1:], colours.weight, 12)
+                star = scene.locate(minimum.values[None])
+                scene.dots(painter, star, theme.colours().text, 15, "star")
+
+    def _draw_run(self, painter: QPainter, scene: Scene) -> None:
+        path, colour = _path(self.session.descent, self.session.cursor), theme.colours().weight
+        scene.line(painter, path, colour, 1.8 if len(path) < 30 else 1)
+        at = scene.locate(path)
+        scene.dots(painter, at[-30:], colour, 6)
+        scene.dots(painter, at[:1], colour, 9, hollow=True)
+        scene.dots(painter, at[-1:], colour, 12)
 
 
 def _path(descent: Descent, last: int) -> Floats:

@@ -37,6 +37,10 @@ class Scene:
         scale = min((width / 2 - theme.px(30)) / 2**0.5, (height / 2 - theme.px(12)) / tall)
         return self.camera.see(points)[..., :2] * scale + (width / 2, height / 2 - theme.px(8))
 
+    def locate(self, weights: Floats) -> Floats:
+        """Where these weights appear on the surface, in pixels."""
+        return self.pixels(self.relief.on_surface(weights))
+
     def ground(self, labels: tuple[str, ...]) -> QPixmap:
         picture = QPixmap(self.size * self.ratio)
         picture.setDevicePixelRatio(self.ratio)
@@ -56,8 +60,9 @@ class Scene:
         with np.errstate(all="ignore"):
             bent = first[:-1] + _SHARES_OF_A_STEP * (first[1:] - first[:-1])
         weights = np.vstack([bent.reshape(-1, weights.shape[1]), weights[_BENT_STEPS:]])
-        at = self.pixels(self.relief.on_surface(weights))
+        at = self.locate(weights)
         pieces = np.hstack([at[:-1], at[1:]])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen(colour, width))
         painter.drawLines(
             [QLineF(*piece) for piece in pieces[np.isfinite(pieces).all(axis=1)].tolist()]
@@ -66,16 +71,13 @@ class Scene:
     def dots(
         self,
         painter: QPainter,
-        weights: Floats,
+        at: Floats,
         colour: str,
         size: float,
         shape: str = "o",
         hollow: bool = False,
     ) -> None:
-        picture, at = (
-            sprite(shape, size, colour, hollow, self.ratio),
-            self.pixels(self.relief.on_surface(weights)),
-        )
+        picture = sprite(shape, size, colour, hollow, self.ratio)
         side, whole = picture.width() / self.ratio, QRectF(picture.rect())
         for x, y in (at[np.isfinite(at).all(axis=1)] - side / 2).tolist():
             painter.drawPixmap(QRectF(x, y, side, side), picture, whole)
