@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -72,7 +73,9 @@ class ColumnBuilder:
         values = np.concatenate([np.empty(0), *self._blocks])
         self._blocks.clear()
         if self.kind == "text":
-            return Column(self.name, *in_order(values, self.codes.levels), unnamed=unnamed)
+            values, levels = in_order(values, self.codes.levels)
+            self.note = self.note or _twins_note(self.name, levels)
+            return Column(self.name, values, levels, unnamed=unnamed)
         return Column(self.name, values, None, self._strays, unnamed)
 
     def _guess_kind(self, cells: Sequence[str]) -> str | None:
@@ -129,6 +132,21 @@ def in_order(
         used.sort(key=lambda at: _alphabetical(levels[at]))
     place[used] = np.arange(len(used))
     return _recoded(present, place[old]), tuple(levels[at] for at in used)
+
+
+def _twins_note(name: str, levels: Sequence[str]) -> str:
+    """Two categories that look like one typed in two ways."""
+    seen: dict[str, str] = {}
+    for level in levels[:_CELLS_TO_JUDGE]:
+        key = unicodedata.normalize("NFKC", level).casefold().replace("ي", "ی").rstrip(".")
+        if (twin := seen.setdefault(key, level)) != level:
+            return _(
+                "In “{name}”, “{a}” and “{b}” count as different categories.",
+                name=name,
+                a=twin[:40],
+                b=level[:40],
+            )
+    return ""
 
 
 def _alphabetical(level: str) -> tuple[float, str, str]:

@@ -1,5 +1,6 @@
 """Which mark is the decimal one. 1,5 settles it; 1,500 does not."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -64,7 +65,7 @@ def _evidence(cells: Sequence[str]) -> tuple[Counter[str], list[str]]:
                 unsure.append(cell)
         elif point is None or comma is None:
             votes["," if point is None else "."] += 1
-        elif point != comma and cell != ".":
+        elif point != comma and not math.isnan(point):
             unsure.append(cell)
         if votes.total() + words >= _VOTES_ENOUGH:
             break

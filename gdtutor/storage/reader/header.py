@@ -10,7 +10,9 @@ from gdtutor.storage.reader.spelling import is_number, is_word
 from gdtutor.storage.reader.splitting import Row, usual_width
 
 _ROWS_TO_JUDGE, _CELLS_TO_JUDGE = 200, 5_000
-_UNIT = re.compile(r"[(\[].*[)\]]|-+|[kcm]?[mg][2²3³]?|sq ?ft|ft[2²]?|[hs%$€£]|USD|EUR|°[CF]")
+_UNIT = re.compile(
+    r"[(\[](?![$€£]?\d).*[)\]]|-+|[kcm]?[mg][2²3³]?|sq ?ft|ft[2²]?|[hs%$€£]|USD|EUR|°[CF]"
+)
 _SUMMARY = re.compile(
     r"((grand )?totals?|sum|mean|average|summe|gesamt\w*|mittelwert|"
     r"جمع( کل)?|مجموع|م[یي]انگ[یي]ن):?",
@@ -57,7 +59,7 @@ def find_top(lines: list[Row], spaced: bool, header: bool | None) -> Top:
     top.skipped = rows[:start]
     top.first_line = rows[start].line + (top.header is rows[start])
     below = [row for row in rows if row.line >= top.first_line]
-    if top.header and below and _is_units(below[0]):
+    if top.header and below and _is_units(below[0]) and top.numeric:
         top.skipped.append(below[0])
         top.first_line = below[0].line + 1
     if top.header and not spaced:
@@ -183,7 +185,7 @@ def _header_after_gap(top: Top, rows: list[Row], first: int) -> int | None:
 
 
 def _is_units(row: Row) -> bool:
-    return all(_UNIT.fullmatch(cell) for cell in row.filled) and any(map(is_word, row.cells))
+    return all(_UNIT.fullmatch(cell) for cell in row.filled)
 
 
 def _commented_header(top: Top, lines: list[Row], first_line: int, spaced: bool) -> Row | None:

@@ -1,6 +1,7 @@
 """A table's rows, in blocks that are each quick enough not to hold up the window."""
 
 import io
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from gdtutor.storage.reader.splitting import Row, guess_separator, split, usual_
 
 _BLOCK_CHARACTERS = 131_072
 _SAMPLE_BYTES = 262_144
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[^\w\n]*$', re.MULTILINE)
 
 
@@ -77,13 +79,14 @@ def _encoding(file: BinaryIO) -> str:
 
     stretches = iter(lambda: file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES), b"")
     sample = next((stretch for stretch in stretches if not stretch.isascii()), b"")
-    if file.read(1):
-        end = sample.rfind(b"\n")
-        sample = sample[: end + end % 2]  # whole characters, in UTF-16 too
-    match = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=10.0).best()
-    if match is None:
+    # Figures would drown the few words that tell. UTF-16 tells by its first two bytes.
+    words = [word for word in _WORD.findall(sample) if not word.isascii()]
+    sample = sample[:2] if b"\0" in sample else b" ".join(words[:500])
+    # A table is not prose, so no text is too odd; and valid UTF-8 never arises by chance.
+    matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=math.inf)
+    if not matches:
         raise _not_text()
-    return match.encoding
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 
 
 def _blocks(text: TextIO, size: int, skip: int) -> Iterator[Block]:

@@ -17,6 +17,7 @@ _DRESSED = re.compile(
     r"(?P<digits>[0-9.,/](?:[0-9.,/'’\s]*[0-9])?\.?)(?:[eE](?P<power>[+-]?[0-9]{1,4}))?"
     rf"(?P<trailing>-)?\s*(?:{_CURRENCY}|(?P<percent>[%٪]))?(?(open)\))"
 )
+_OTHER_FORMS = str.maketrans("،０１２３４５６７８９．，－＋％", ",0123456789.,-+%")
 _LONGEST = 400
 
 
@@ -59,7 +60,7 @@ def _dressed_number(text: str, mark: str) -> float | None:
     if not text.isascii():
         if "٫" in text:
             mark = "."
-        text = text.replace("،", ",").translate(TO_ASCII).strip()
+        text = text.translate(_OTHER_FORMS).translate(TO_ASCII).strip()
     if not (cell := _DRESSED.fullmatch(text)) or not (
         digits := _digits(mark).fullmatch(cell["digits"])
     ):

@@ -19,9 +19,9 @@ _SPACED_CELL = re.compile(
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(r"(\*\*|\*|`|\$)(.+)\1")
-_RULE = re.compile(r"[-=:+|─━\s]*(?:[-=─━]{3}|:-|-:|\|\s*-+\s*\|)[-=:+|─━\s]*|```\w*")
+_RULE = re.compile(r"(?=[-=:+|─━\s]*$).*?(?:[-=─━]{2}|:-|-:|-\s?\||\|\s?-).*|```\w*")
 _COMMENT = re.compile(r"(?:#+|%+|//)(\s|$)?")
-_ANY_SEPARATOR = re.compile(r"[\s;|]+|,\s+")
+_ANY_SEPARATOR = re.compile(r"[;|]|,\s")
 _END = "\0"
 _LINES_TO_JUDGE, _CHARACTERS_TO_JUDGE = 150, 20_000
 
@@ -109,7 +109,7 @@ def _merit(cells: list[str], separator: str, width: int) -> float:
 
 
 def _is_several_numbers(cell: str, separator: str) -> bool:
-    pieces = _ANY_SEPARATOR.split(cell)
+    pieces = _spaced(_ANY_SEPARATOR.sub(" ", cell), 0)
     if len(pieces) < 2 or (separator != "," and is_number(cell)):
         return False
     return all(map(is_number, pieces))

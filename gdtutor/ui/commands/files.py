@@ -15,7 +15,7 @@ from gdtutor.storage.provenance import ReadData, as_typed
 from gdtutor.storage.reader.options import ReadOptions
 from gdtutor.ui.commands.base import Commands, Menus
 from gdtutor.ui.data.document import Document
-from gdtutor.ui.data.recent import forget_files, last_folder, recent_files, remember_file
+from gdtutor.ui.data.recent import forget_files, last_folder, recent_files
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.widgets import named
 
@@ -68,7 +68,7 @@ class FileCommands(Commands):
         return self.document.may_close()
 
     def closed(self) -> None:
-        self.document.recovery.close()
+        self.document.close()
 
     def open_path(self, path: Path) -> None:
         """A saved experiment or a table. If it is refused, the open work stays."""
@@ -88,23 +88,16 @@ class FileCommands(Commands):
     def _import(self, origin: Path | str) -> "Import":
         from gdtutor.ui.data.importing import Import
 
-        def opened() -> None:
-            self.document.detach()
-            if isinstance(origin, Path):
-                remember_file(origin)
-
-        return Import(self.window, self.session, origin, opened)
+        return Import(self.window, self.session, origin, self.document.begin)
 
     def _new(self) -> None:
-        self.session.begin(Experiment())
-        self.document.detach()
+        self.document.begin(Experiment())
 
     def _new_table(self) -> None:
         from gdtutor.storage.editing import empty_table
-        from gdtutor.ui.data.edits import begin_on_small_numbers
+        from gdtutor.ui.data.edits import on_small_numbers
 
-        begin_on_small_numbers(self.session, as_typed(empty_table()))
-        self.document.detach()
+        self.document.begin(on_small_numbers(as_typed(empty_table())))
         self.session.ask("showData")
 
     def _practice(self) -> None:

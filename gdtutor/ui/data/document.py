@@ -5,12 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import Experiment
 from gdtutor.core.language import _
 from gdtutor.storage.experiment_file import SUFFIX, Saved, is_experiment_file, save_experiment
-from gdtutor.storage.provenance import has_no_file
+from gdtutor.storage.provenance import ReadData, has_no_file
+from gdtutor.ui.data.autosave import Autosave
 from gdtutor.ui.data.recent import last_folder, remember_file
 from gdtutor.ui.data.recovery import Recovery
 from gdtutor.ui.notices import Notice
@@ -25,7 +27,12 @@ class Document:
         self._window, self._session = window, session
         self._file: Path | None = None
         self._on_file = self._seen = session.saved
-        self.recovery = Recovery(session, self.unsaved)
+        self._replaced: Saved | None = None
+        self.recovery = Recovery(session)
+        self._autosave = Autosave(session, self.unsaved)
+        self._autosave.caught_up.connect(self.recovery.discard_recovered)
+        self._put_away = Autosave(session, self._still_on_offer)
+        session.notices.changed.connect(self._put_away.note_change)
         self._may_discard = self._closes_when_saved = False
 
     @property
@@ -42,6 +49,13 @@ class Document:
         remember_file(path)
         self.follow()
 
+    def begin(self, experiment: Experiment) -> None:
+        """Start other work, which belongs to no file, even if its table has the same name."""
+        before = self._session.saved
+        self._session.begin(experiment)
+        self.detach()
+        self._offer_back(before)
+
     def detach(self) -> None:
         self._file = None
         self.follow()
@@ -49,13 +63,17 @@ class Document:
     def follow(self) -> None:
         work, before, path = self._session.saved, self._seen, self.path
         self._seen = work
-        self.recovery.note_change()
+        self._autosave.note_change()
         name = path.name if path else work.data.name if work.data else ""
         is_marked = work != self._on_file if path else self._is_precious(work)
         title = f"{'• ' * is_marked}{name} — gdtutor" if name else "gdtutor"
         if title != self._window.windowTitle():
             self._window.setWindowTitle(title.replace("[*]", "[*][*]"))
-        if _subject(work) != _subject(before) and not self._session.history.future:
+        if _subject(work) != _subject(before):
+            self._session.notices.withdraw("reading")
+        if self._replaced and work.data is self._replaced.data:
+            self._session.notices.withdraw("replaced")
+        elif _subject(work) != _subject(before) and not self._session.history.future:
             self._offer_back(before)
 
     def save(self) -> None:
@@ -80,6 +98,7 @@ class Document:
         dialog.open()
 
     def save_to(self, path: Path) -> None:
+        self._finish_typing()
         work = self._session.saved
 
         def saved(_nothing: None) -> None:
@@ -99,6 +118,7 @@ class Document:
 
     def may_close(self) -> bool:
         """If not yet, the window is closed again once the user has answered or the save is done."""
+        self._finish_typing()
         if "save" in self._session.runner.jobs:
             self._closes_when_saved = True
             return False
@@ -106,6 +126,22 @@ class Document:
             return True
         self._ask_before_closing()
         return False
+
+    def close(self) -> None:
+        self._autosave.discard()
+        self._put_away.leave()
+        self.recovery.close()
+
+    def _still_on_offer(self) -> Saved | None:
+        """Typed data that other work replaced is kept until its notice is answered."""
+        return self._replaced if "replaced" in self._session.notices.shown else None
+
+    def _finish_typing(self) -> None:
+        """A cell that is still being typed counts as part of the work."""
+        editor = self._window.focusWidget()
+        for table in self._window.findChildren(QAbstractItemView):
+            if isinstance(editor, QLineEdit) and editor.parentWidget() is table.viewport():
+                table.commitData(editor)
 
     def _save_named(self, name: str) -> None:
         """A name such as “rate 0.1” gets the ending too, unchecked by the dialog."""
@@ -127,14 +163,14 @@ class Document:
         return has_new_data or (bool(hand) and hand != on_file.experiment.hand)
 
     def _offer_back(self, replaced: Saved) -> None:
-        notices = self._session.notices
-        notices.withdraw("reading")
-        if replaced.data and self._is_precious(replaced):
-            text = _("“{name}” was put away without being saved.", name=replaced.data.name)
+        old, new = replaced.data, self._session.saved.data
+        if isinstance(old, ReadData) and isinstance(new, ReadData) and old.origin == new.origin:
+            return
+        if old and self._is_precious(replaced):
+            self._replaced = replaced
+            text = _("“{name}” was put away without being saved.", name=old.name)
             back = (_("Bring it back"), partial(self._session.load, replaced))
-            notices.post(Notice(text, [back]), "replaced")
-        elif self._is_precious(self._session.saved):
-            notices.withdraw("replaced")
+            self._session.notices.post(Notice(text, [back]), "replaced")
 
     def _ask_before_closing(self) -> None:
         box = named(QMessageBox(self._window), "unsavedWork")

@@ -17,8 +17,8 @@ _INSTANT_CELLS = 200_000
 _GENTLE_RATE = 0.05  # descends on small numbers such as people type
 
 
-def begin_on_small_numbers(session: Session, data: Dataset) -> None:
-    session.begin(Experiment(problem_for(data), _GENTLE_RATE))
+def on_small_numbers(data: Dataset) -> Experiment:
+    return Experiment(problem_for(data), _GENTLE_RATE)
 
 
 def edit_data(

@@ -13,6 +13,7 @@ from gdtutor.core.progress import Progress
 from gdtutor.storage.following import problem_for
 from gdtutor.storage.provenance import ReadData
 from gdtutor.storage.tables import Reading, ReadOptions, examine
+from gdtutor.ui.data.recent import remember_file
 from gdtutor.ui.notices import Notice
 from gdtutor.ui.session import Session
 
@@ -22,9 +23,13 @@ _SETTLED_BY_AN_OPTION = ("separator", "kinds", "sheet", "skip_rows")
 
 class Import:
     def __init__(
-        self, window: QWidget, session: Session, origin: Path | str, opened: Callable[[], object]
+        self,
+        window: QWidget,
+        session: Session,
+        origin: Path | str,
+        begin: Callable[[Experiment], None],
     ) -> None:
-        self._window, self._session, self._origin, self._opened = window, session, origin, opened
+        self._window, self._session, self._origin, self._begin = window, session, origin, begin
 
     def read(self, options: ReadOptions) -> None:
         def work(progress: Progress) -> tuple[Reading, Experiment]:
@@ -32,7 +37,8 @@ class Import:
             data = ReadData(
                 reading.data.name, reading.data.columns, origin=self._origin, options=options
             )
-            if isinstance(self._origin, str) and all(c.is_text for c in data.columns):
+            has_numbers = data.row_count and not all(column.is_text for column in data.columns)
+            if isinstance(self._origin, str) and not has_numbers:
                 raise UserError(_("What you pasted has no numbers. Copy a table, then paste."))
             return reading, Experiment(problem_for(data))
 
@@ -55,8 +61,10 @@ class Import:
             return
         session, notes = self._session, list(reading.notes[:_NOTES_SHOWN])
         session.notices.withdraw()
-        session.begin(experiment)
-        self._opened()
+        session.notices.withdraw("reading")
+        self._begin(experiment)
+        if isinstance(self._origin, Path):
+            remember_file(self._origin)
         session.ask("showData")
         if len(reading.sheets) > 1 and options.sheet is None:
             sheet = reading.understood.sheet

@@ -13,7 +13,7 @@ from gdtutor.core.numerals import parse_number, plain, whole_number
 from gdtutor.storage.following import on_data
 from gdtutor.storage.practice import SHAPES, Recipe, practice_data
 from gdtutor.ui import theme
-from gdtutor.ui.data.edits import begin_on_small_numbers
+from gdtutor.ui.data.edits import on_small_numbers
 from gdtutor.ui.session import Session
 from gdtutor.ui.widgets import Choice, column, label, named, note, row
 
@@ -48,7 +48,7 @@ class PracticeDialog(QDialog):
         done.clicked.connect(self.accept)
         about = note(_("The same seed gives the same data. Undo brings back your earlier problem."))
         self.setLayout(column(self._form, about, self._fault, None, row(None, done), margin=14))
-        self.resize(theme.px(290), theme.px(380))
+        self.resize(theme.px(290), theme.px(340))
         # Over the set-up panel, so that the plots stay in view.
         edge = parent.width() - self.width() - 10 if parent.isRightToLeft() else 10
         self.move(parent.geometry().topLeft() + QPoint(edge, theme.px(110)))
@@ -83,7 +83,7 @@ class PracticeDialog(QDialog):
         if self._made and session.saved.data is self._made:
             session.apply(on_data(session.draft, data), "practice")
         else:
-            begin_on_small_numbers(session, data)
+            session.begin(on_small_numbers(data))
             session.ask("showData")
         self._made = data
         if isValid(self):

@@ -42,6 +42,9 @@ class DataTable(NumberTable):
             | QAbstractItemView.EditTrigger.AnyKeyPressed
         )
         self.setMouseTracking(True)
+        self.setStyleSheet(
+            "QLineEdit { border-radius: 0; qproperty-alignment: 'AlignRight | AlignVCenter'; }"
+        )
 
     def blocks(self) -> list[tuple[range, range]]:
         """The selection, as rows and columns of the dataset. A row's label stands for the row."""

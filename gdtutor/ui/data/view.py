@@ -64,7 +64,10 @@ class DataView(View):
             return
         before, place = table.cells.table, table.place
         had_batch = table.cells.batch is not None
+        had_focus = table.isAncestorOf(self.window().focusWidget() or self)
         table.cells.follow(data)
+        if had_focus and not table.isAncestorOf(self.window().focusWidget() or self):
+            table.setFocus()  # its editor went with the old table
         if not table.currentIndex().isValid():
             table.go_to(*(place if data.name == before.name else (0, 0)))
         if data is not before and not data.row_count:

@@ -1,0 +1,91 @@
+"""Keep unsaved work on disk as it changes, off the GUI thread."""
+
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress, unwatched
+from gdtutor.storage.experiment_file import Saved
+from gdtutor.storage.shelf import Shelf, recovery_folder
+from gdtutor.ui.notices import Notice
+from gdtutor.ui.session import Session
+
+_DELAY_MS = 700
+
+
+class Claim:
+    """A shelf with its lock. The lock lapses with its process, which marks the shelf as left."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.lock = QLockFile(f"{shelf.folder}.lock")
+        self.lock.setStaleLockTime(0)
+
+    def discard(self) -> None:
+        self.shelf.remove()
+        self.lock.unlock()
+
+
+class Autosave(QObject):
+    """Mirrors whatever `unsaved` returns on a shelf of its own."""
+
+    caught_up = Signal()
+
+    def __init__(self, session: Session, unsaved: Callable[[], Saved | None]) -> None:
+        super().__init__(session)
+        self._session, self._unsaved = session, unsaved
+        self._claim = Claim(Shelf(recovery_folder() / uuid.uuid4().hex))
+        self._kept: Saved | None = None
+        self._has_warned = False
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._start)
+
+    def note_change(self) -> None:
+        # Not restarted, so that work which never pauses is kept too.
+        if not self._timer.isActive() and self._unsaved() != self._kept:
+            self._timer.start()
+
+    def discard(self) -> None:
+        self._timer.stop()
+        self._claim.discard()
+
+    def leave(self) -> None:
+        """For the next launch to offer."""
+        self._timer.stop()
+        with suppress(UserError):
+            self._write(self._unsaved())
+        self._claim.lock.unlock()
+
+    def _start(self) -> None:
+        if self not in self._session.runner.jobs:
+            write = partial(self._write, self._unsaved())
+            self._session.runner.start(self, write, self._was_kept, self._warn)
+
+    def _write(self, work: Saved | None, progress: Progress = unwatched) -> Saved | None:
+        shelf, lock = self._claim.shelf, self._claim.lock
+        if work is None:
+            shelf.remove()
+            return None
+        with suppress(OSError):  # writing then says why it cannot
+            shelf.folder.parent.mkdir(parents=True, exist_ok=True)
+            if lock.isLocked() or lock.tryLock(0):
+                shelf.folder.mkdir(mode=0o700, exist_ok=True)
+        shelf.keep(work, progress)
+        return work
+
+    def _was_kept(self, work: Saved | None) -> None:
+        self._kept = work
+        if work == self._unsaved():
+            self.caught_up.emit()
+        self.note_change()
+
+    def _warn(self, error: UserError) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            text = _("Unsaved work cannot be kept for recovery, so save it. {reason}", reason=error)
+            self._session.notices.post(Notice(text, is_error=True), "autosave")

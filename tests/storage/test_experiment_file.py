@@ -1,0 +1,170 @@
+import dataclasses
+import json
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import DataProblem, Experiment, HandCell, TableStyle
+from gdtutor.storage.experiment_file import VERSION, Saved, open_experiment, save_experiment
+from gdtutor.storage.tables import examine
+
+FILES = Path(__file__).parent / "files"
+TABLE = """\
+,متراژ,lift,floor,price
+0,50,no,1,100.1
+1,60,yes,top,130
+2,,no,2,90
+3,80,yes,3,170
+4,95,no,4,180
+5,70,yes,1,150
+"""
+
+
+def everything():
+    """No field keeps its default, so one that is not saved shows."""
+    data = replace(examine(TABLE).data, note="made up")
+    problem = DataProblem(
+        data, "price", ("متراژ", "lift"), False, 2, "z-score", (("lift", "none"),), "half-mse",
+        0.5, (80.0, 0.0, 20.0),
+    )  # fmt: skip
+    experiment = Experiment(
+        problem, 1 / 3, (("w1", 0.1),), 7, 1e-9, 6, "adam", 0.8, 0.99, 1e-7, 2, False, 5,
+        TableStyle("theta", None, "update-0", True),
+        (("متراژ", "۶۵"),), (HandCell(1, "cost", "1/3"),),
+    )  # fmt: skip
+    return Saved(experiment, 4, 3, 2)
+
+
+def members(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def rewritten(path, contents):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return path
+
+
+def assert_same(opened, saved):
+    problem = replace(opened.experiment.problem, data=saved.data)
+    assert replace(opened, experiment=replace(opened.experiment, problem=problem)) == saved
+    assert (opened.data.name, opened.data.note) == (saved.data.name, saved.data.note)
+    for one, other in zip(opened.data.columns, saved.data.columns, strict=True):
+        for field in dataclasses.fields(one):
+            np.testing.assert_equal(getattr(one, field.name), getattr(other, field.name))
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    path = tmp_path_factory.mktemp("saved") / "whole.gdt"
+    save_experiment(path, everything())
+    return path
+
+
+def test_every_field_comes_back_and_reruns_to_the_same_numbers(whole):
+    saved, opened = everything(), open_experiment(whole)
+    for part in (saved, saved.experiment, saved.experiment.problem, saved.experiment.style):
+        assert all(getattr(part, f.name) != f.default for f in dataclasses.fields(part))
+    assert_same(opened, saved)
+    runs = [Descent(each.experiment).run().trace.weights for each in (saved, opened)]
+    np.testing.assert_array_equal(*runs)
+
+
+def test_a_formula_problem(tmp_path):
+    save_experiment(path := tmp_path / "bowl.gdt", Saved(Experiment(), 2, 1))
+    assert open_experiment(path) == Saved(Experiment(), 2, 1)
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_file_of_each_version_still_opens(version):
+    assert_same(open_experiment(FILES / f"version-{version}.gdt"), everything())
+
+
+def test_a_newer_file_says_so(whole, tmp_path):
+    newer = json.dumps({"format": "gdtutor", "version": VERSION + 1, "more": 1})
+    path = rewritten(tmp_path / "newer.gdt", {"experiment.json": newer, "data.json": "other"})
+    with pytest.raises(UserError, match="newer gdtutor"):
+        open_experiment(path)
+
+
+def test_a_file_cut_off_anywhere_is_refused(whole, tmp_path):
+    content = whole.read_bytes()
+    for length in range(0, len(content), 37):
+        (path := tmp_path / "cut.gdt").write_bytes(content[:length])
+        with pytest.raises(UserError, match="cut off or damaged"):
+            open_experiment(path)
+
+
+def test_a_changed_byte_is_refused_or_changes_nothing(whole, tmp_path):
+    content, saved, random = whole.read_bytes(), everything(), np.random.default_rng(0)
+    for at in range(0, len(content), 3):
+        damaged = bytearray(content)
+        damaged[at] ^= int(random.integers(1, 256))
+        (path := tmp_path / "damaged.gdt").write_bytes(damaged)
+        with suppress(UserError):
+            assert_same(open_experiment(path), saved)
+
+
+@pytest.mark.parametrize(
+    ("member", "old", "new"),
+    [
+        ("experiment.json", '"steps": 7', '"steps": 7.5'),
+        ("experiment.json", '"steps": 7', '"steps": true'),
+        ("experiment.json", '"shuffle": false', '"shuffle": 0'),
+        ("experiment.json", '"cursor": 3', '"cursor": 30'),
+        ("experiment.json", '"seed": 5', '"sead": 5'),
+        ("experiment.json", '"adam"', '"eve"'),
+        ("experiment.json", '"price"', '"\\ud800"'),
+        ("data.json", '"rows": 6', '"rows": 5'),
+        ("data.json", '"lift"', '"price"'),
+        ("data.json", '"no",', ""),
+    ],
+)
+def test_wrong_values_are_refused(whole, tmp_path, member, old, new):
+    contents = members(whole)
+    assert old.encode() in contents[member]
+    contents[member] = contents[member].replace(old.encode(), new.encode())
+    with pytest.raises(UserError, match="could not be opened"):
+        open_experiment(rewritten(tmp_path / "wrong.gdt", contents))
+
+
+def places(value):
+    keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
+    for key in keys:
+        yield value, key
+        yield from places(value[key])
+
+
+JUNK = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=4)
+    | st.just(10**400),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.just("text"), inner),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=500)
+@given(st.sampled_from(["experiment.json", "data.json"]), st.integers(0, 10_000), JUNK)
+def test_any_json_gives_a_run_or_a_refusal(whole, member, where, junk):
+    contents = members(whole)
+    document = json.loads(contents[member])
+    found = list(places(document))
+    holder, key = found[where % len(found)]
+    holder[key] = junk
+    path = rewritten(whole.with_name("fuzzed.gdt"), contents | {member: json.dumps(document)})
+    with suppress(UserError):
+        assert Descent(open_experiment(path).experiment).advance(2).trace.last <= 2
