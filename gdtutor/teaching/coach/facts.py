@@ -49,7 +49,7 @@ def _rates(descent: Descent, step: int) -> list[Fact]:
             _("Shrink factor"),
             percent(rates.shrink),
             _(
-                "What each step with α = {rate} leaves of the distance, in the slowest direction.",
+                "What α = {rate} leaves each step, in the slowest direction.",
                 rate=brief(descent.experiment.rate),
             ),
         ),

@@ -87,7 +87,7 @@ def slow(descent: Descent, step: int, verdict: Verdict) -> Remark:
         sentence = _(
             "With α = {rate}, each step removes very little of the cost.", rate=brief(rate)
         )
-    return remark(sentence, scaling, faster)
+    return remark(sentence, scaling, faster or cures.try_momentum(descent))
 
 
 def descending(descent: Descent, step: int, verdict: Verdict) -> Remark:

@@ -44,12 +44,12 @@ class RacePage(Comparison[Raced]):
         self._slider.valueChanged.connect(self._draw_paths)
         self._step.setMinimumWidth(theme.px(62))
         pin = button(_("Make these the pins"), self._pin_all, "pinRace")
+        pin.setToolTip(tip(_("Draw all six on the large plots, in place of any pinned runs")))
         results = column(
             self.table, row(self._step, self._slider), row(self._tuned, None, pin), spacing=3
         )
         body = row(self.plot, results)
         body.setStretch(0, 1)
-        self.table.setFixedWidth(theme.px(345))
         self.set_body(body)
 
     def question(self) -> object:
@@ -89,6 +89,7 @@ class RacePage(Comparison[Raced]):
         ]
         titles = [_("method"), "α", _("cost"), _("converged")]
         self.table.display(titles, cells, [look_of(index) for index in range(len(racers))])
+        self.table.fit_width()
         terrain.draw(self.plot)
         self._slider.setMaximum(max(racer.descent.trace.last for racer in racers))
         self._slider.setValue(self._slider.maximum())

@@ -22,6 +22,7 @@ from gdtutor.ui.plots.plot import Plot
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.widgets import button, column, named, note, row, tip, toggle
 
+_ROOM_FOR_NAMES = 1.3
 _HEADROOM = 0.45  # above the start, as a share of the largest fall, to show curves that rise
 
 
@@ -33,7 +34,8 @@ class RateSearchPage(Comparison[RateSearch]):
         self.plot.setAccessibleDescription(_("One cost curve for each rate in the table."))
         self.plot.x_axis.is_whole = True
         self.table = RunTable("rateTable", _("Rates tried. Enter adopts one."))
-        self.table.setFixedWidth(theme.px(290))
+        # The rates that matter most come last.
+        self.table.verticalScrollBar().rangeChanged.connect(self.table.scrollToBottom)
         self.table.setToolTip(tip(_("Click a rate to use it.")))
         self.table.setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.chosen.connect(self._adopt)
@@ -57,7 +59,7 @@ class RateSearchPage(Comparison[RateSearch]):
         cells = [[brief(t.rate), brief(t.costs[-1]), _(STATUSES[t.verdict.status])] for t in trials]
         looks = [(status_colour(trial.verdict.status), "o") for trial in trials]
         self.table.display(["α", _("cost"), _("verdict")], cells, looks)
-        self.table.scrollToBottom()
+        self.table.fit_width()
         self._summary.setText(answer.summary)
         self._use.setVisible(answer.recommended is not None)
         self._use.setText(_("Use α = {rate}", rate=brief(answer.recommended or 0)))
@@ -85,15 +87,18 @@ class RateSearchPage(Comparison[RateSearch]):
         fall = max(start - low, 4) if is_log else start - low or max(abs(start), 1)
         last = max(*(int(trial.steps[-1]) for trial in trials), 1)
         plot.use_log_scale(is_log)
-        plot.show_range(-0.02 * last, 1.03 * last, low - 0.06 * fall, start + _HEADROOM * fall)
+        plot.show_range(
+            -0.02 * last, _ROOM_FOR_NAMES * last, low - 0.12 * fall, start + _HEADROOM * fall
+        )
         plot.still.clear()
         named_at = np.inf
         for trial, curve in zip(trials, curves, strict=True):
             plot.still.line(curve, status_colour(trial.verdict.status), 1)
             # Name the curves wherever they end far enough apart to be told apart.
-            if not trial.rises and named_at - curve[-1, 1] > 0.17 * fall:
+            if not trial.rises and named_at - curve[-1, 1] > 0.14 * fall:
                 named_at = curve[-1, 1]
-                plot.still.words(curve[-1], brief(trial.rate), theme.colours().muted)
+                beside = curve[-1] - (0.03 * last, 0.1 * fall)
+                plot.still.words(beside, brief(trial.rate, 2), theme.colours().muted)
         self._draw_current()
 
     def _draw_current(self) -> None:

@@ -33,6 +33,7 @@ class RunTable(NumberTable):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.verticalHeader().setDefaultSectionSize(theme.px(20))
         self.horizontalHeader().setFixedHeight(theme.px(24))
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self._looks: list[Look] = []
 
     @property
@@ -45,6 +46,15 @@ class RunTable(NumberTable):
         inks = [colours.cost if title == _("cost") else colours.text for title in titles]
         marked = [[_ROOM_FOR_A_MARK + first, *rest] for first, *rest in cells]
         self.texts.display(titles, marked, inks)
+
+    def fit_width(self) -> None:
+        """As wide as its texts and a scroll bar, leaving the rest to the plot beside it."""
+        cells, titles = self.fontMetrics(), self.horizontalHeader().fontMetrics()
+        widths = (
+            max(titles.horizontalAdvance(title), *map(cells.horizontalAdvance, texts))
+            for title, *texts in zip(self.texts.titles, *self.texts.cells, strict=True)
+        )
+        self.setFixedWidth(sum(width + theme.px(16) for width in widths) + theme.px(11))
 
     def point_at(self, row: int) -> None:
         flags = QItemSelectionModel.SelectionFlag

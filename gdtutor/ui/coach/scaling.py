@@ -35,10 +35,8 @@ class ScalingPage(Comparison[list[Drawn]]):
             _Half(session, "unscaled", _("Unscaled")),
             _Half(session, "scaled", _("Scaled")),
         ]
-        about = note(
-            _("Plain descent from 0, at a rate that suits each. Early steps, on equal axes.")
-        )
-        self.set_body(column(row(*self.halves), about, spacing=0))
+        self._about = note()
+        self.set_body(column(row(*self.halves), self._about, spacing=0))
 
     def question(self) -> object:
         experiment = self.session.experiment
@@ -60,6 +58,11 @@ class ScalingPage(Comparison[list[Drawn]]):
     def display(self, answer: list[Drawn]) -> None:
         for half, drawn in zip(self.halves, answer, strict=True):
             half.display(drawn)
+        if len(answer[0][0].descent.parameters) > 2:
+            about = _("Plain descent from 0, on a slice with equal axes. A long path is cut short.")
+        else:
+            about = _("Plain descent from 0, on equal axes. A long path is cut short.")
+        self._about.setText(about)
 
 
 class _Half(QWidget):
@@ -100,12 +103,12 @@ class _Half(QWidget):
 
 
 def _terrain(side: Side, axes: tuple[int, ...], progress: Progress) -> Terrain:
-    """Framed by the start and the minimum, with contours for any shape of plot."""
+    """Framed by the path and the minimum, with contours for any shape of plot."""
     plane = plane_around(side.descent, axes, side.descent.trace.last)
     if len(axes) == 1:
         return Terrain.survey(side.descent, plane, progress)
     bottom = plane.through[list(axes)]
-    reach = np.full(2, 1.15 * np.abs(bottom).max() or 1)
+    reach = np.full(2, 1.15 * np.abs(side.descent.trace.weights[:, axes] - bottom).max() or 1)
     wide = replace(plane, low=bottom - _WIDEST * reach, high=bottom + _WIDEST * reach)
     view = replace(plane, low=bottom - reach, high=bottom + reach)
     return replace(Terrain.survey(side.descent, wide, progress), plane=view)
