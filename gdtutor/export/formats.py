@@ -38,7 +38,14 @@ FORMATS = {
     ".png": Format(N_("Plot as PNG"), "plot_file", frozenset({"plot", "bare"})),
     ".svg": Format(N_("Plot as SVG"), "plot_file", frozenset({"plot", "bare"})),
 }
+MOST_PRINTED_CELLS = 55_000  # about 250 pages
+MOST_TEXT_CELLS = 1_000_000
 PAGE_WRITERS = {".pdf": "pdf", ".docx": "word", ".tex": "latex", ".md": "markdown", ".html": "html"}
+
+
+def most_cells(ending: str) -> int:
+    """In a document's step table."""
+    return MOST_PRINTED_CELLS if ending in (".pdf", ".docx") else MOST_TEXT_CELLS
 
 
 def known_ending(path: Path, endings: Collection[str]) -> str:

@@ -22,7 +22,7 @@ from gdtutor.export.document import (
     Paragraph,
     Table,
 )
-from gdtutor.export.formats import FORMATS
+from gdtutor.export.formats import FORMATS, most_cells
 from gdtutor.export.pages.layout import fitted_blocks
 from gdtutor.export.plots import draw
 from gdtutor.export.report import Report
@@ -35,6 +35,7 @@ _MOST_DATA_CELLS, _FIRST_DATA_ROWS = 1_500, 10
 
 
 def write(report: Report, ending: str, file: BinaryIO, progress: Progress) -> None:
+    report.require_room(most_cells(ending))
     has_plots = "plots" in FORMATS[ending].choices
     document = homework(report, has_plots, lambda share: progress(share / 2))
     if ending == ".tex" and report.choices.fragment:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from gdtutor.core.language import _
 from gdtutor.core.progress import Progress
 from gdtutor.export.document import Document, Paragraph
-from gdtutor.export.formats import FORMATS, write
+from gdtutor.export.formats import FORMATS, most_cells, write
 from gdtutor.export.homework import byline_of, homework, set_up_blocks, title_of
 from gdtutor.export.pages.pdf import page_pictures
 from gdtutor.export.plot_file import plot_picture
 from gdtutor.export.report import Report
-from gdtutor.export.step_grid import MOST_CELLS, step_grid
+from gdtutor.export.step_grid import step_grid
 
-_CELLS, _WORKED_UPDATES = 400, 6
+_CELLS, _WORKED_UPDATES, _PAGES = 400, 6, 8
 _LINES, _LINE_LENGTH = 400, 300
 _PAGE_INCHES, _PLOT_INCHES = 8.4, 3.5
 
@@ -34,16 +34,17 @@ def preview(report: Report, ending: str, pixels: int, progress: Progress) -> Pre
     if module == "program":
         return _as_text(report, ".py", "", progress)
     if module == "homework":
-        report.require_room(MOST_CELLS)
+        report.require_room(most_cells(ending))
     short = _beginning(report)
     is_cut = _length(short) < _length(report)
-    note = _("The preview stops early. The file has all that you chose.") if is_cut else ""
+    cut_note = _("The preview stops early. The file has all that you chose.")
     if ending in (".csv", ".md", ".tex"):
-        return _as_text(short, ending, note, progress)
+        return _as_text(short, ending, cut_note if is_cut else "", progress)
     document = _sheet(report, short) if ending == ".xlsx" else homework(short, True, progress)
-    if ending != ".pdf" and not is_cut:
-        note = _("The file has this content, laid out a little differently.")
-    return Preview(note, pictures=tuple(page_pictures(document, pixels / _PAGE_INCHES, progress)))
+    pages = page_pictures(document, pixels / _PAGE_INCHES, progress)
+    note = "" if ending == ".pdf" else _("The file has this content, laid out differently.")
+    is_cut = is_cut or len(pages) > _PAGES
+    return Preview(cut_note if is_cut else note, pictures=tuple(pages[:_PAGES]))
 
 
 def _beginning(report: Report) -> Report:

@@ -7,8 +7,6 @@ from gdtutor.export.document import Table
 from gdtutor.export.pages.layout import TEXT_WIDTH, natural_widths
 from gdtutor.export.report import Report
 
-MOST_CELLS = 50_000  # about 200 pages
-
 
 def step_grid(report: Report, progress: Progress = unwatched) -> Table:
     """Where a step is too wide for one line, each parameter gets a line of its own."""
@@ -18,7 +16,6 @@ def step_grid(report: Report, progress: Progress = unwatched) -> Table:
 
 
 def wide_grid(report: Report, progress: Progress = unwatched) -> Table:
-    report.require_room(MOST_CELLS)
     rows = [
         [_cell(report, step, column) for column in report.columns]
         for steps in report.in_blocks(report.steps, progress)

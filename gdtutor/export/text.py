@@ -61,7 +61,10 @@ def marked_runs(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
             yield from marked_runs(part, backward)
         else:
             bare = without_isolates(part)
-            yield f"\u200e{bare}\u200e" if is_mixed and not backward else bare, backward
+            if not backward:
+                yield f"\u200e{bare}\u200e" if is_mixed else bare, False
+            else:
+                yield bare if has_right_to_left(bare) else f"\u200f{bare}\u200f", True
 
 
 def _split(text: str, right_to_left: bool) -> Iterator[tuple[str, bool, bool]]:

@@ -27,7 +27,7 @@
   else if tag == "msup" { math.attach(parts.at(0), tr: parts.at(1)) }
   else if tag == "msub" { math.attach(parts.at(0), br: parts.at(1)) }
   else if tag in ("msubsup", "munderover") { math.attach(parts.at(0), b: parts.at(1), t: parts.at(2)) }
-  else if tag == "mover" and children.at(1).at(1) == "^" { math.hat(parts.at(0)) }
+  else if tag == "mover" and children.at(1).at(1) == "ˆ" { math.hat(parts.at(0)) }
   else if tag == "mover" { math.overline(parts.at(0)) }
   else if tag == "mspace" { h(0.17em) }
   else if tag == "mtext" { math.upright(text(word)) }

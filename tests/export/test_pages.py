@@ -194,7 +194,7 @@ def test_any_text_stays_text_in_markdown(text):
 
 def test_latex_compiles_with_pdflatex_and_long_tables_break(tmp_path):
     experiment = replace(CASES["logistic"], optimizer="adam", steps=40)
-    title = r"a_b%& \input{x} ^~ <b> | $1 #2 é" + ' "q"'
+    title = r"a_b%& \input{x} ^~ <b> | $1 #2 é λΩε" + ' "q"'
     source = exported(experiment, ".tex", working="2", title=title).decode()
     assert source.startswith("% !TeX program = pdflatex")
     pages = [squeezed(page.extract_text()) for page in pdf_pages(compiled(source, tmp_path))]

@@ -108,9 +108,10 @@ def test_a_bad_choice_names_its_field(choices, field):
 @pytest.mark.parametrize("ending", [".pdf", ".docx", ".html", ".md", ".tex", ".xlsx"])
 def test_too_many_rows_are_refused_and_the_earlier_file_stays(ending, tmp_path, monkeypatch):
     monkeypatch.setattr("gdtutor.export.workbook.steps_sheet.ROWS", 10_000)
+    monkeypatch.setattr("gdtutor.export.formats.MOST_TEXT_CELLS", 50_000)
     (path := tmp_path / f"homework{ending}").write_bytes(b"earlier")
-    with pytest.raises(UserError, match="10,001 are chosen"):
-        export(Report(Descent(Experiment(steps=10_000)).run(), Choices()), path)
+    with pytest.raises(UserError, match="11,001 are chosen"):
+        export(Report(Descent(Experiment(steps=11_000)).run(), Choices()), path)
     assert path.read_bytes() == b"earlier"
 
 
@@ -132,6 +133,7 @@ def test_a_cancelled_export_leaves_the_earlier_file(ending, after, tmp_path):
     ("experiment", "choices"),
     [
         (formula("w^2", steps=0), {}),
+        (formula("sqrt(" * 30 + "w^2 + 1" + ")" * 30, steps=1), {}),
         (formula("1/w"), {"working": "all"}),
         (formula("x + y", start=(("x", 1e300),)), {}),
         (STOPPED["data"], {"working": "last", "plot": "fit"}),

@@ -108,12 +108,12 @@ def test_a_fault_is_explained_and_blocks_saving(open_dialog, find, previewed):
 
 
 def test_a_long_run_previews_its_beginning_or_is_refused(open_dialog, find, previewed, session):
-    session.go_to(10_500)
+    session.go_to(11_500)
     open_dialog(".csv")
     assert "stops early" in find("exportNote").text()
     choose(find("exportFormat"), ".pdf")
     previewed()
-    assert "at most 10,000" in find("exportFault").text()
+    assert "at most 11,000" in find("exportFault").text()
 
 
 def test_choices_are_remembered_until_the_tables_own_style_changes(open_dialog, find, session):

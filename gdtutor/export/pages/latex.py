@@ -49,7 +49,7 @@ def _preamble(body: str) -> list[str]:
     lines = [rf"\usepackage{{{packages}}}"]
     if not needs_xelatex(body):
         # The older font encoding has no straight quotes or guillemets.
-        is_plain = body.isascii() and r"\textquotedbl" not in body
+        is_plain = body.isascii() and r"\textquotedbl{" not in body
         return lines if is_plain else [*lines, r"\usepackage[T1]{fontenc}"]
     choice = ""
     for font in reversed(_PERSIAN_FONTS):

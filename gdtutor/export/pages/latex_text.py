@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from gdtutor.core.formula.printing import latex_name
-from gdtutor.core.formula.tokens import GREEK
 from gdtutor.core.language import is_right_to_left
 from gdtutor.export.text import has_right_to_left, printable, stretches
 
@@ -12,13 +10,20 @@ _SPECIAL = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}",
     '"': r"\textquotedbl{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "-{}",
-    "“": "``", "”": "''", "‘": "`", "’": "'", "–": "--", "—": "---", "…": r"\dots{}",
+    "“": r"\textquotedblleft{}", "”": r"\textquotedblright{}", "‘": r"\textquoteleft{}",
+    "’": "'", "–": r"\textendash{}", "—": r"\textemdash{}", "\u200b": r"\allowbreak{}",
+    "…": r"\dots{}",
     "\u00a0": "~", "\u2009": r"\,", "\u202f": r"\,", "\u200e": "", "\u200f": "",
 }  # fmt: skip
-_MATHEMATICS = {letter: latex_name(letter) for letter in GREEK.values()} | {
+_GREEK = {
+    letter: "\\" + (word.title() if letter.isupper() else word).replace("amda", "ambda")
+    for letter in "αβγδζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+    for word in unicodedata.name(letter).lower().split()[-1:]
+}
+_MATHEMATICS = _GREEK | {
     "−": "-", "×": r"\times", "·": r"\cdot", "÷": r"\div", "∂": r"\partial", "∞": r"\infty",
-    "←": r"\leftarrow", "→": r"\rightarrow", "√": r"\surd", "Σ": r"\Sigma", "Δ": r"\Delta",
-    "∇": r"\nabla", "≈": r"\approx", "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "π": r"\pi",
+    "←": r"\leftarrow", "→": r"\rightarrow", "√": r"\surd",
+    "∇": r"\nabla", "≈": r"\approx", "≠": r"\neq", "≤": r"\leq", "≥": r"\geq",
     "ŷ": r"\hat{y}", "½": r"\frac{1}{2}", "ε": r"\varepsilon",
     "⋮": r"\vdots", "′": "'", "✓": r"\checkmark", "✗": r"\times",
 }  # fmt: skip
@@ -27,6 +32,7 @@ _COMMANDS = str.maketrans(
 )
 _SMALL = {"textsubscript": "₀₁₂₃₄₅₆₇₈₉ⱼᵢₙ", "textsuperscript": "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁽⁾ⁱᵀ"}
 _NAME_IN_A_FORMULA = re.compile(r"\\(?:mathrm|text)\{([^{}]*)\}|([^\x00-\x7f])")
+_LONG_WORD = re.compile(r"\S{22}(?=\S)")
 _PERSIAN_NUMBER = re.compile("[۰-۹٫]+")
 _BEYOND_PDFLATEX = re.compile("[^\x00-\xff]")
 
@@ -62,7 +68,7 @@ def needs_xelatex(source: str) -> bool:
 
 
 def _escaped(part: str, backward: bool) -> str:
-    escaped = part.translate(_COMMANDS)
+    escaped = _LONG_WORD.sub("\\g<0>\u200b", part).translate(_COMMANDS)
     if not backward:
         escaped = _PERSIAN_NUMBER.sub(r"{\\gdpersian \g<0>}", escaped.replace("\u200c", ""))
     for command, characters in _SMALL.items():
