@@ -84,9 +84,12 @@ def _decompose(objective: Objective, w: Floats) -> Curvature | None:
     unitless = hessian / units / units[:, None]
     if not np.isfinite(unitless).all():
         return None
-    values, directions = np.linalg.eigh(hessian)
-    # A tiny eigenvalue's sign is noise, but a change of units keeps every sign and shows it.
-    signs = np.linalg.eigvalsh(unitless)
+    try:
+        values, directions = np.linalg.eigh(hessian)
+        # A tiny eigenvalue's sign is noise, but a change of units keeps every sign and shows it.
+        signs = np.linalg.eigvalsh(unitless)
+    except np.linalg.LinAlgError:  # entries hundreds of powers of ten apart
+        return None
     signs = np.sign(signs) * (np.abs(signs) > _FLAT_BELOW * np.abs(signs).max())
     return Curvature(signs * np.abs(values) + 0.0, directions)
 

@@ -6,7 +6,7 @@ from gdtutor.core.descent import Descent
 from gdtutor.core.language import _
 from gdtutor.core.numerals import brief
 from gdtutor.core.verdict import Verdict, judge
-from gdtutor.teaching.coach import headway, troubles
+from gdtutor.teaching.coach import headway, standstill, troubles
 from gdtutor.teaching.coach.advice import Advice, remark
 from gdtutor.teaching.coach.cautions import cautions
 from gdtutor.teaching.coach.overfitting import overfits_after
@@ -17,7 +17,7 @@ _SPEAKERS = {
     "oscillating": troubles.oscillating,
     "slow": headway.slow,
     "descending": headway.descending,
-    "converged": headway.converged,
+    "converged": standstill.converged,
 }
 
 
@@ -45,5 +45,5 @@ def advise(descent: Descent, step: int) -> Advice:
 
 def _cannot_begin(verdict: Verdict) -> bool:
     """Then there is no outcome to spoil, and the learner needs to know why nothing moves."""
-    is_stuck = verdict.reason in ("overflow", *headway.LEVEL_GROUND)
+    is_stuck = verdict.reason in ("overflow", *standstill.LEVEL_GROUND)
     return is_stuck or verdict.status in ("undefined", "converged")

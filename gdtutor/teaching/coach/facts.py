@@ -11,9 +11,9 @@ from gdtutor.core.language import _
 from gdtutor.core.numerals import brief
 from gdtutor.core.verdict.nearness import centre
 from gdtutor.core.verdict.quadratic import has_floor
-from gdtutor.teaching.coach.headway import noise_free
 from gdtutor.teaching.coach.overfitting import best_step
 from gdtutor.teaching.coach.rates import rates_at
+from gdtutor.teaching.coach.standstill import noise_free
 from gdtutor.teaching.coach.survey import survey
 from gdtutor.teaching.coach.wording import percent, place, roughly, row_number, weights_text
 

@@ -1,4 +1,4 @@
-"""What to say about a run that is slow, descending or converged."""
+"""What to say about a run that is slow or descending."""
 
 import math
 
@@ -10,33 +10,9 @@ from gdtutor.core.verdict import Verdict
 from gdtutor.teaching.coach import cures
 from gdtutor.teaching.coach.advice import Remark, remark
 from gdtutor.teaching.coach.rates import Rates, rates_at
-from gdtutor.teaching.coach.survey import THIN, survey
-from gdtutor.teaching.coach.wording import percent, place, roughly
-
-LEVEL_GROUND = ("maximum", "saddle", "flat")
-
-
-def level_ground(descent: Descent, step: int, verdict: Verdict) -> Remark:
-    where = place(descent, step)
-    if verdict.reason == "maximum":
-        sentence = _(
-            "The slope is zero at {place}, but this is a maximum, not a minimum.", place=where
-        )
-    elif verdict.reason == "flat":
-        return remark(_("The cost is flat around {place}, so no slope shows the way.", place=where))
-    elif len(descent.parameters) == 1:
-        sentence = _(
-            "The slope is zero at {place}, but this is a saddle point (an inflection), not a "
-            "minimum: the cost falls on one side.",
-            place=where,
-        )
-    else:
-        sentence = _(
-            "The slope is zero at {place}, but this is a saddle, not a minimum: the cost rises "
-            "one way and falls another.",
-            place=where,
-        )
-    return remark(sentence, cures.nudge_start(descent))
+from gdtutor.teaching.coach.standstill import LEVEL_GROUND, level_ground, lucky_start
+from gdtutor.teaching.coach.survey import THIN
+from gdtutor.teaching.coach.wording import percent, roughly
 
 
 def slow(descent: Descent, step: int, verdict: Verdict) -> Remark:
@@ -105,7 +81,7 @@ def descending(descent: Descent, step: int, verdict: Verdict) -> Remark:
         case "separable":
             return _separable(descent)
         case "lucky-start" if rates:
-            return _lucky_start(descent, rates)
+            return lucky_start(descent, rates)
         case "noise" if trace.costs[step] > trace.costs[step - 1]:
             return remark(
                 _("This batch raised the whole set's cost, which is normal: watch the trend.")
@@ -139,48 +115,6 @@ def descending(descent: Descent, step: int, verdict: Verdict) -> Remark:
         return remark(sentence, cures.scale_features(descent))
     fall = brief(max(trace.costs[step - 1] - trace.costs[step], 0))
     return remark(_("The cost is falling: this step took {fall} off it.", fall=fall))
-
-
-def converged(descent: Descent, step: int, verdict: Verdict) -> Remark:
-    model, rates = descent.model, rates_at(descent, step)
-    if verdict.reason == "lucky-start" and rates:
-        return _lucky_start(descent, rates)
-    if descent.experiment.optimizer == "rmsprop":
-        sentence = _(
-            "The run is at a minimum for now, but RMSProp's steps can grow again as the "
-            "slopes fade."
-        )
-        return remark(sentence)
-    if model.design is None:
-        where = place(descent, step)
-        if model.objective.is_quadratic:
-            return remark(_("The run has settled at the minimum, near {place}.", place=where))
-        sentence = _(
-            "The run has settled in a local minimum near {place}; there may be lower ones.",
-            place=where,
-        )
-        return remark(sentence)
-    assert model.minimum
-    found, floor = survey(model), brief(model.minimum.cost)
-    if found.floor_with_bias is not None:
-        sentence = _(
-            "No rate or patience can remove the last {floor} of the cost, because the model "
-            "has no bias.",
-            floor=floor,
-        )
-        return remark(sentence, cures.add_bias(descent))
-    if found.is_noise_free:
-        return remark(noise_free())
-    sentence = _(
-        "This is the best fit: the remaining cost of {floor} is beyond this model, and more "
-        "steps cannot remove it.",
-        floor=floor,
-    )
-    return remark(sentence)
-
-
-def noise_free() -> str:
-    return _("This model fits the data exactly, and success on data with no noise proves little.")
 
 
 def _descending_a_bowl(descent: Descent, step: int, verdict: Verdict, rates: Rates) -> Remark:
@@ -256,13 +190,3 @@ def _separable(descent: Descent) -> Remark:
             "grow for ever."
         )
     return remark(sentence, cures.add_ridge(descent))
-
-
-def _lucky_start(descent: Descent, rates: Rates) -> Remark:
-    sentence = _(
-        "Only a lucky start holds this run: α = {rate} is not below the stable limit of {limit}, "
-        "so the least nudge would never die away.",
-        rate=brief(descent.experiment.rate),
-        limit=brief(rates.limit),
-    )
-    return remark(sentence, cures.lower_rate(descent, 0))
