@@ -15,13 +15,14 @@ from gdtutor.export.pages import write_document
 from gdtutor.export.report import Report
 from gdtutor.export.set_up import rounding_note
 from gdtutor.export.step_grid import step_grid
-from gdtutor.export.text import printable
+from gdtutor.export.text import isolated, printable
 from gdtutor.teaching.classroom.grading import OUTCOMES, Grades, Result
 from gdtutor.teaching.classroom.record import make_folder
 from gdtutor.teaching.classroom.returns import GRADEBOOK
 from gdtutor.teaching.marking.check import Check
 from gdtutor.teaching.marking.kinds import KINDS, label_of
 from gdtutor.teaching.marking.marks import MEANINGS, SIGNS
+from gdtutor.teaching.marking.written import as_shown
 
 _ROWS_IN_FEEDBACK, _SLIPS_IN_FEEDBACK = 30, 20
 
@@ -37,7 +38,7 @@ def write_marks(
     grades: Grades, folder: Path, pages: str = "html", progress: Progress = unwatched
 ) -> None:
     feedback = make_folder(folder / "feedback")
-    slips = [[_("Slip"), _("Students"), _("What to say")], *_slip_rows(grades)]
+    slips: list[list[Cell]] = [[_("Slip"), _("Students"), _("What to say")], *_slip_rows(grades)]
     troubles = [(_("Student or file"), _("Note")), *grades.troubles]
     write_workbook(
         folder / GRADEBOOK,
@@ -55,7 +56,7 @@ def marked_lines(grades: Grades, folder: Path) -> list[str]:
     lines = [grades.summary]
     if slips := [f"  {label_of(kinds)}: {count}" for kinds, count in grades.commonest_slips]:
         lines += ["", _("Commonest slips"), *slips]
-    if troubles := [f"  {whose}: {note}" for whose, note in grades.troubles]:
+    if troubles := [f"  {isolated(whose)}: {note}" for whose, note in grades.troubles]:
         lines += ["", _("To look at"), *troubles]
     lines += ["", _("The gradebook and the feedback are in “{name}”.", name=folder)]
     return list(map(printable, lines))
@@ -129,7 +130,7 @@ def _marked_table(check: Check) -> Table:
     signs = {place: mark.sign for place, mark in check.marks_by_place.items()}
     shown = [place for place, key in enumerate(check.keys) if key]
     rows = [
-        [f"{cells[place][:40]} {signs.get((row, place), '')}".strip() for place in shown]
+        [f"{as_shown(cells[place])} {signs.get((row, place), '')}".strip() for place in shown]
         for row, cells in enumerate(check.sheet.rows[:_ROWS_IN_FEEDBACK])
     ]
     return Table([check.heading(place) for place in shown], rows)

@@ -20,6 +20,7 @@ from gdtutor.export.pages import write_document
 from gdtutor.export.report import Report
 from gdtutor.export.set_up import rounding_note, set_up_facts
 from gdtutor.export.step_grid import step_grid
+from gdtutor.export.text import isolated
 from gdtutor.storage.atomic import atomic_write
 from gdtutor.storage.experiment_file import Saved, save_experiment
 from gdtutor.teaching.classroom.record import (
@@ -85,7 +86,7 @@ def name_of(assignment: Assignment) -> str:
     name = (
         f"{student.name} ({student.id})" if student.id not in ("", student.name) else student.name
     )
-    return _("Sheet {n}: {name}", n=assignment.number, name=name)
+    return _("Sheet {n}: {name}", n=assignment.number, name=isolated(name))
 
 
 def problem_blocks(report: Report, with_derivatives: bool = True) -> Iterator[Block]:
@@ -124,7 +125,15 @@ def _sheet(assignment: Assignment) -> Iterator[Block]:
     table, rows = _empty_table(assignment)
     yield from problem_blocks(Report(table.descent, Choices()), with_derivatives=False)
     yield Paragraph(_task(assignment))
-    yield Table([column.title for column in table.columns], rows, to_fill_in=True)
+    if len(table.symbols) == 1:
+        yield Table([column.title for column in table.columns], rows, to_fill_in=True)
+        return
+    # A line for each parameter leaves room to write.
+    header = [_("step"), _("parameter"), _("before"), _("derivative"), _("after"), _("cost")]
+    lines = [
+        ["" if s.index else row[0], s.text, "", "", "", ""] for row in rows for s in table.symbols
+    ]
+    yield Table(header, lines, group=len(table.symbols), to_fill_in=True)
 
 
 def _key(assignment: Assignment) -> Iterator[Block]:

@@ -8,8 +8,7 @@ from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
 from gdtutor.core.numerals import TO_ASCII
 from gdtutor.storage.reader.splitting import split
-from gdtutor.storage.tables import read_cells
-from gdtutor.teaching.marking.file_text import read_text
+from gdtutor.storage.tables import read_cells, read_text
 
 MOST_STUDENTS = 500
 
@@ -21,6 +20,11 @@ _HEADINGS = {
     "name": r"(full ?|student'?s? ?)?names?|students?|learners?|pupils?"
     r"|نام|اسم|دانشجو|نام دانشجو|نام کامل|نام و نام ?خانوادگی",
 }
+_NOT_A_STUDENT = re.compile(
+    r"```|# +(?!.*name)\w|(total|جمع)\b[\W\d]*$|points possible", re.IGNORECASE
+)
+_UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f]")
+_COUNTER = re.compile(r"^\d{1,3}[.)] +")
 _MOST_BYTES = 2_000_000
 _ROWS_ABOVE_HEADINGS = 10
 
@@ -49,10 +53,17 @@ def class_list_of_text(text: str) -> list[Student]:
 
 
 def _students(rows: list[list[str]]) -> list[Student]:
-    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
-    rows = [row for row in rows if any(row) and not re.match(r"#+ +\w", row[0])]
+    rows = [[" ".join(_UNPRINTABLE.sub(" ", cell).split()) for cell in row] for row in rows]
+    rows = [row for row in rows if any(row) and not _NOT_A_STUDENT.match(" ".join(row).strip())]
     for place, row in enumerate(rows[:_ROWS_ABOVE_HEADINGS]):
-        if (columns := _columns(row)).keys() - {"id"}:
+        columns, below = _columns(row), rows[place + 1 : place + 2]
+        # "Student" may also be a role, beside a number or repeated in the row below.
+        is_data = any(map(str.isdecimal, row)) or any(
+            r != row and _columns(r) == columns for r in below
+        )
+        if (columns.keys() - {"id"} or len(row) == len(columns)) and not is_data:
+            if len(row) == 1:  # under a lone heading, a comma is part of the name
+                rows = [[", ".join(filter(None, cells))] for cells in rows]
             students = [_named(cells, columns) for cells in rows[place + 1 :] if cells != row]
             break
     else:
@@ -81,7 +92,8 @@ def _named(row: list[str], columns: dict[str, int]) -> Student:
     # "Name" beside "Surname" may be the whole name or only the first.
     name = first if first.endswith(f" {last}") else f"{first} {last}".strip()
     is_whole = "name" in cells and "last" not in cells
-    return Student(cells["name"] if is_whole else name, cells.get("id", "").translate(TO_ASCII))
+    number = cells.get("id", "").translate(TO_ASCII).removesuffix(".0")
+    return Student((cells["name"] if is_whole else name) or number, number)
 
 
 def _unheaded(row: list[str]) -> Student:
@@ -89,7 +101,7 @@ def _unheaded(row: list[str]) -> Student:
     numbers = [cell.translate(TO_ASCII) for cell in row if cell.isdecimal()]
     words = [cell for cell in row if cell and not cell.isdecimal() and not re.search(r".@.", cell)]
     number = next((number for number in numbers if len(number) > 3), "")
-    return Student(", ".join(words) or number or "".join(row[:1]), number)
+    return Student(_COUNTER.sub("", ", ".join(words)) or number or "".join(row[:1]), number)
 
 
 def _too_many() -> UserError:

@@ -20,7 +20,8 @@ def find_returns(record: Record, folder: Path) -> tuple[dict[int, list[Path]], l
     if not folder.is_dir():
         raise UserError(_("There is no folder “{name}”.", name=folder), "returned")
     by_stem = [(_words(each.stem), each.number) for each in record.assignments]
-    by_id = [(_words(each.student.id), each.number) for each in record.assignments]
+    # A short number would be found in any file's name.
+    by_id = [(_words(a.student.id), a.number) for a in record.assignments if len(a.student.id) > 3]
     by_name = [
         (spelling, each.number)
         for each in record.assignments

@@ -26,7 +26,7 @@ class Planted:
 
 def plant_slip(recipe: Recipe) -> Planted:
     experiment = replace(make_problem(recipe), rounding=_DECIMALS)
-    descent, dice = Descent(experiment), Dice(recipe.seed)
+    descent, dice = Descent(experiment), Dice(recipe.seed, recipe.level)
     method = Method(descent, cost_before=False)
     slips = [slip for slip in (*general_slips(method), *data_slips(method)) if slip.kind]
     kinds = sorted({slip.kind for slip in slips})

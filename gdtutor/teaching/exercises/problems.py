@@ -121,7 +121,7 @@ def _square(name: str, centre: int) -> str:
 
 def _bowl(dice: Dice, recipe: Recipe) -> Experiment:
     if recipe.level == 1:
-        formula, start = _square("w", dice.between(1, 15)), dice.between(1, 15)
+        formula, start = _square("w", dice.between(1, 16)), dice.between(1, 16)
         return Experiment(FormulaProblem(formula), dice.one_of(0.1, 0.2, 0.3), (("w", start),))
     steepness, centre, floor = dice.between(2, 4), dice.signed(1, 9), dice.between(1, 9)
     if recipe.level == 2:

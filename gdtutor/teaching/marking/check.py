@@ -14,14 +14,14 @@ from gdtutor.core.language import _
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.core.step_table import StepTable
 from gdtutor.teaching.marking.hand import marking_of, private_copy
-from gdtutor.teaching.marking.headings import match_headings
+from gdtutor.teaching.marking.headings import match_headings, says
 from gdtutor.teaching.marking.marker import Marker
 from gdtutor.teaching.marking.marks import Mark, Marking, is_worked
 from gdtutor.teaching.marking.readings import Reading, readings, row_numbers
 from gdtutor.teaching.marking.sheet import Sheet
 from gdtutor.teaching.marking.written import as_number, is_blank
 
-_ROWS_COMPARED = 12  # enough to tell one reading from another
+_ROWS_COMPARED, _STEPS_COMPARED = 12, 350  # enough to tell one reading from another
 
 # The usual orders of columns, for a table with no headings.
 _LAYOUTS = (
@@ -84,7 +84,9 @@ class Check:
         ignored = [
             heading or str(place + 1)
             for place, heading in enumerate(sheet.headings)
-            if not self.keys[place] and any(as_number(row[place]) for row in sheet.rows)
+            if not self.keys[place]
+            and not says(heading, "step")
+            and any(as_number(row[place]) for row in sheet.rows)
         ]
         if ignored:
             notes.append(_("Columns that were not checked: {list}.", list=", ".join(ignored)))
@@ -135,7 +137,8 @@ def _best(
             ]
             marker = Marker(truth, cells, reading.cost_before, progress)
             rows, marks, blame = marker.marks(), list[Mark](), 0.0
-            for row in islice(rows, _ROWS_COMPARED):
+            early = sum(step <= _STEPS_COMPARED for step in marker.texts)
+            for row in islice(rows, min(max(early, 1), _ROWS_COMPARED)):
                 marks += row
                 if (blame := _blame(marks, reading, truth)) >= lowest:
                     break

@@ -10,7 +10,7 @@ from gdtutor.core.numerals import plain
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.teaching.marking.marker import Marker
 from gdtutor.teaching.marking.marks import Mark, Marking
-from gdtutor.teaching.marking.written import as_number
+from gdtutor.teaching.marking.written import as_number, as_value
 
 Texts = dict[tuple[int, str], str]
 
@@ -70,13 +70,6 @@ def carried_down(descent: Descent, texts: Texts, step: int, name: str) -> str:
     decimals = descent.experiment.style.decimals
     is_exact = step == 1 or decimals is None or descent.experiment.rounding is not None
     return plain(value, None if is_exact else max(decimals or 0, 2))
-
-
-def as_value(text: str) -> str:
-    """A sum's result, or any other cell as it is."""
-    cell = as_number(text)
-    is_sum = any(sign in text.strip()[1:].replace("e-", "") for sign in "+-−*×(=^")
-    return plain(float(f"{cell.value:.10g}")) if cell and is_sum else text.strip()
 
 
 def with_cell(

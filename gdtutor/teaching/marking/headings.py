@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from gdtutor.core.descent import Descent
 from gdtutor.core.formula.tokens import GREEK
@@ -51,16 +52,19 @@ _REWRITES = [
         (r"^\s*step\s*size", "alpha"),
     )
 ]
+_REMARK = re.compile(r"[(\[].*")
+_VAGUE = re.compile(r"epoch|index|idx|no\b|#|ردیف", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 _NUMBERED = re.compile(r"(.*?)([0-9]{0,4})")
 
 
-def words_of(heading: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def words_of(heading: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFKC", heading[:100]).translate(TO_ASCII).lower()
     text = text.translate(_SPELLED)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return _WORD.findall(text)
+    return tuple(_WORD.findall(text))
 
 
 def says(heading: str, meaning: str) -> bool:
@@ -72,11 +76,15 @@ def match_headings(headings: Sequence[str], descent: Descent) -> list[str]:
     """A StepColumn key for each heading, or "" where it names none."""
     split = [words_of(heading) for heading in headings]
     names = _Names(descent, {word for words in split for word in words})
-    parts = [names.read(words) for words in split]
+    # A remark in brackets, as in "w (4 decimals)", is dropped if the heading is unknown with it.
+    parts = [
+        part if (part := names.read(words))[0] else names.read(words_of(_REMARK.sub("", heading)))
+        for heading, words in zip(headings, split, strict=True)
+    ]
     keys = [""] * len(parts)
-    # "epoch" counts steps only where nothing else does, and "cost before" yields to "cost after".
+    # A vague name takes what the others leave, and "cost before" yields to "cost after".
     doubtful = [
-        says(h, "before") if stage == "cost" else "epoch" in h.lower() or stage == "weight"
+        says(h, "before") if stage == "cost" else bool(_VAGUE.match(h)) or stage == "weight"
         for h, (stage, _name) in zip(headings, parts, strict=True)
     ]
     for place in sorted(range(len(parts)), key=doubtful.__getitem__):
@@ -119,7 +127,7 @@ class _Names:
         if not is_data and self.lone:
             self.spellings["x"] = self.lone
 
-    def read(self, words: list[str]) -> tuple[str, str]:
+    def read(self, words: Sequence[str]) -> tuple[str, str]:
         """The stage that a heading names ("weight" if before or after is not said), and whose."""
         meanings, name = set(), ""
         for place, word in enumerate(words):

@@ -70,6 +70,9 @@ class Marker:
             trials: dict[Slip, Row] = {}
             marks += [self._mark(row, stage, index, trials) for index in texts.get(stage, {})]
             if stage == "before":
+                # Starting again from the true weights leaves any earlier slip behind.
+                if sum(mark.status == "right" for mark in marks) == len(self.truth.parameters):
+                    self.has_slipped &= bool(self.truth.optimizer.state)
                 marks += [self._direction(row, index) for index in texts.get("direction", {})]
         self._last = self.rows[step] = row
         if self.has_slipped and self._goes_nowhere(row):
@@ -121,7 +124,7 @@ class Marker:
                 return False
             if slip not in trials:
                 trials[slip] = self._trial(slip, row, stage, open_stages)
-                self._search_left -= max(gap, 0)
+                self._search_left -= max(gap, 0) * slip.is_habit
             return self._fits(cell, trials[slip].cells[stage][:, index], stage, index)
 
         # Over very many steps the search is slow, so there a known habit settles the matter.
@@ -129,6 +132,9 @@ class Marker:
         found = [slip for slip in self._habits if is_long and explains(slip)] or [
             slip for slip in self._slips if gap < max(self._search_left, 1) and explains(slip)
         ]
+        if gap > 0 and not found:
+            once = (replace(slip, is_habit=False) for slip in self._slips)
+            found = [slip for slip in once if explains(slip)]
         if not found:
             return ("arithmetic",), None
         found = [slip for slip in found if not slip.kind] or found
@@ -155,7 +161,8 @@ class Marker:
     def _trial(self, slip: Slip, row: Row, stage: str, open_stages: list[str]) -> Row:
         """The row as far as this stage, had the slip been made wherever nothing is written."""
         texts = self.texts[row.step]
-        above = self._skip_to(row.step, slip.rules) if "before" in open_stages else row.above
+        is_earlier = slip.is_habit and "before" in open_stages
+        above = self._skip_to(row.step, slip.rules) if is_earlier else row.above
         trial = Row(row.step, above, dict(row.cells), row.new_weights)
         for name in (name for name in row.cells if name in open_stages):
             rule = slip.rules.get(name, self.method.rules[name])

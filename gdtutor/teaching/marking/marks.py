@@ -8,6 +8,7 @@ from typing import Literal
 from gdtutor.core.language import N_, _
 from gdtutor.core.numerals import brief
 from gdtutor.teaching.marking.kinds import KINDS, label_of
+from gdtutor.teaching.marking.written import as_shown
 
 # "carried" follows from the learner's own earlier slip. "idle" does too, but in a row that
 # goes nowhere, such as one of zeros, and so it earns nothing.
@@ -39,10 +40,6 @@ class Mark:
         return self.column.partition(":")[0]
 
     @property
-    def shown(self) -> str:
-        return as_shown(self.text)
-
-    @property
     def sign(self) -> str:
         return SIGNS[self.status]
 
@@ -62,7 +59,7 @@ class Mark:
         if not self.kinds:
             return _(MEANINGS[self.status])
         numbers = {name: brief(getattr(self, name), _DIGITS) for name in ("expected", "before")}
-        numbers |= {"rate": brief(self.rate, _DIGITS), "wrote": self.shown[:40]}
+        numbers |= {"rate": brief(self.rate, _DIGITS), "wrote": as_shown(self.text)}
         return self._either([_(KINDS[kind].sentence, **numbers) for kind in self.kinds])
 
     @staticmethod
@@ -146,11 +143,6 @@ class Marking:
             else:
                 groups.append(Mistake(mark, mark.kinds))
         return groups
-
-
-def as_shown(text: str) -> str:
-    """A written cell with the table's own minus sign."""
-    return text.strip().replace("-", "−")
 
 
 def is_worked(step: int, column: str) -> bool:

@@ -1,24 +1,23 @@
 """Cells from text that is not a spreadsheet's: a program's output, a list or a typeset table."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from gdtutor.core.numerals import TO_ASCII
 from gdtutor.storage.reader.options import SPACES
 from gdtutor.storage.reader.splitting import guess_separator
 from gdtutor.storage.tables import cells_of_text
 from gdtutor.teaching.marking.headings import says, words_of
-from gdtutor.teaching.marking.written import as_number
+from gdtutor.teaching.marking.written import as_number, tidied
 
 Grid = list[list[str]]
 
-_PLAIN = r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?:inf|nan)\b)"
+_PLAIN = r"[-+]?(?:(?:[0-9]++\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?:inf|nan)\b)"
 _WRAPPER = re.compile(
     r"(?:np\.|numpy\.|torch\.|tf\.)?(?:tensor|array|float(?:16|32|64))\(\s*(\[[^=()]*\]|[^,()]*)[^()]*\)"
 )
 _WORKING = re.compile(r"=[-+*/×·^²()\s0-9.]+(?=[=≈])")
 _VALUE = re.compile(
-    rf"(?<![\w.])(?:[\[(]+\s*{_PLAIN}(?:[\s,\[\]]+{_PLAIN})*[\s,]*[\])]+"
+    rf"(?<![\w.])(?:[\[(]++\s*+{_PLAIN}(?:[\s,\[\]]++{_PLAIN})*+[\s,]*+[\])]+"
     rf"|{_PLAIN}(?:,[0-9]+(?![0-9]*[.,][0-9]))?(?:/[0-9]+)?)(?![\w])"
 )
 _TUPLE = re.compile(r"[\[(](\w+(?:,\s*\w+)+)[\])]\s*[=:]\s*[\[(]([^\[\]()]*)[\])]")
@@ -26,22 +25,22 @@ _VECTOR = re.compile(rf"\[[^\[\]]*\]|\({_PLAIN}(?:,\s+{_PLAIN})+\)")
 _RULE = re.compile(
     r"[-=_+|:\s─━│┼┬┴├┤┌┐└┘═]*|\s*(?:```.*|\\(?:begin|end|caption|centering|label).*)"
 )
-_LATEX_RULE = re.compile(r"\\(?:hline|toprule|midrule|bottomrule|endhead|endfirsthead)|\\\\|\$")
+_LATEX = re.compile(
+    r"\\ensuremath\{(.*?)\}|\\(?:hline|[a-z]+rule(?:\[.*?\])?|end[a-z]+|addlinespace)|\\\\|\$"
+)
+_NEXT_RECORD = re.compile(r"(?i)(?<=[,;}\s])(?=\W{0,2}\b(?:step|iteration|iter)\W{1,4}[0-9])")
+_LONGEST_LINE = 3_000
 _QUALIFIERS = ("before", "after")
 
 
 def grid_of_text(text: str, is_one_weight: bool) -> Grid:
     """Rows of cells, with any heading row and titles still among them."""
-    text = _WRAPPER.sub(r"\1", text.translate(TO_ASCII).replace("\ufeff", "").replace("،", ","))
+    text = _WRAPPER.sub(r"\1", tidied(text))
     lines = [line for line in text.splitlines() if not _RULE.fullmatch(line)]
     if not lines:
         return []
-    if named := _named_values(lines):
-        return named
-    if (typeset := [line for line in lines if "&" in line]) and 2 * len(typeset) >= len(lines):
-        return [_LATEX_RULE.sub("", line).split("&") for line in typeset]
-    if listed := _bare_list(lines, is_one_weight):
-        return listed
+    if found := _typeset(lines) or _bare_list(lines, is_one_weight) or _named_values(lines):
+        return found
     # The commas inside a vector do not separate cells.
     lines = [_VECTOR.sub(lambda vector: vector[0].replace(",", " "), line) for line in lines]
     table = "\n".join(lines).replace("│", "|")
@@ -52,12 +51,34 @@ def grid_of_text(text: str, is_one_weight: bool) -> Grid:
 def numbers_in(cell: str) -> list[str]:
     """The entries of a vector such as [0.9, 0.4], or else the cell alone."""
     entries = re.findall(_PLAIN, cell)
-    is_vector = cell[:1] in ("[", "(") and _VALUE.fullmatch(cell)
+    is_vector = (cell[:1] == "[" or (cell[:1] == "(" and len(entries) > 1)) and _VALUE.fullmatch(
+        cell
+    )
     return entries if is_vector else [cell]
+
+
+def _typeset(lines: list[str]) -> Grid:
+    """The step table in a LaTeX or Markdown document, up to the next table or paragraph."""
+    for bar in "&|":
+        rows = [_LATEX.sub(r"\1", line).strip().strip("|").split(bar) for line in lines]
+        starts = [len(row) > 1 and _is_step_heading(row[0]) for row in rows]
+        if any(starts):
+            heading, *rest = rows[starts.index(True) :]
+            body = (row for row in rest if any(map(str.strip, row)) and row != heading)
+            own = takewhile(lambda row: len(row) > 1 and not _is_step_heading(row[0]), body)
+            return [[cell.strip(" *`") for cell in row] for row in (heading, *own)]
+    return []
+
+
+def _is_step_heading(cell: str) -> bool:
+    return says(cell, "step") and not re.search("[0-9]", cell)
 
 
 def _named_values(lines: list[str]) -> Grid:
     """From lines such as "Iteration 1: w = 0.6, cost = 5.76", if most values are named so."""
+    lines = [part for line in lines for part in _records_in(line)]
+    if max(map(len, lines)) > _LONGEST_LINE:
+        return []
     pairs = [_pairs(line) for line in lines]
     names = [name for line in pairs for name, _value in line]
     if 2 * sum(map(bool, names)) <= len(names) - all(len(line) == 2 for line in pairs):
@@ -66,37 +87,51 @@ def _named_values(lines: list[str]) -> Grid:
     for line in pairs:
         if len(line) > 1 and not line[0][0] and line[0][1].isdecimal():
             line[0] = ("step", line[0][1])
-        if len(line) > 1 and len(records[-1]) > 1 and not _is_counted(records[-1]):
+        # In "epoch 1, step 3" it is the last that counts the updates.
+        counter = max((at for at, pair in enumerate(line) if _counts_steps(*pair)), default=None)
+        is_whole_row = len(line) > 1 and len(records[-1]) > 1 and "step" not in records[-1]
+        if records[-1] and (counter is not None or is_whole_row):
             records.append({})
+        # Under a step's own line, a name may come twice: before the update and after it.
+        first = next((record for record in records[:3] if "step" in record), {})
         for place, (name, value) in enumerate(line):
-            is_counter = _is_counted({name: value})
-            name = "step" if is_counter and not _is_counted(dict(line[:place])) else name
-            name = name or " " * place
-            if name in records[-1] or (name == "step" and not place and records[-1]):
+            name = "step" if place == counter else name or " " * place
+            if name in records[-1] and (first is records[-1] or f"{name} " in first):
+                name += " "
+            if name in records[-1]:
                 records.append({})
             records[-1][name] = value
     # Lines around the loop, such as the settings or the final answer, have no step.
-    records = [record for record in records if "step" in record] or records
+    return grid_of_records([record for record in records if "step" in record] or records)
+
+
+def grid_of_records(records: list[dict[str, str]]) -> Grid:
     headings = list(dict.fromkeys(name for record in records for name in record))
     return [headings, *([record.get(name, "") for name in headings] for record in records)]
 
 
-def _is_counted(record: dict[str, str]) -> bool:
-    return any(says(name, "step") and len(words_of(name)) <= 2 and _is_count(name, value)
-               for name, value in record.items())  # fmt: skip
+def _records_in(line: str) -> list[str]:
+    """One line can hold every step, as a list of dictionaries does."""
+    parts = _NEXT_RECORD.split(line)
+    return (
+        parts
+        if len([part for part in parts if re.search("[0-9]", part)]) > 2 or "}" in line
+        else [line]
+    )
 
 
-def _is_count(name: str, value: str) -> bool:
+def _counts_steps(name: str, value: str) -> bool:
+    is_step = says(name, "step") and len(words_of(name)) <= 2
     is_whole = re.fullmatch(r"[0-9]+(?:/[0-9]+)?", value)
-    return bool(is_whole) and not says(name, "weight") and not says(name, "cost")
+    return bool(is_step and is_whole) and not says(name, "weight") and not says(name, "cost")
 
 
 def _pairs(line: str) -> list[tuple[str, str]]:
-    line = re.sub(r"\[([0-9]+)\s*/\s*[0-9]+\]|(?<=[0-9]) of [0-9]+", r" \1", line[:2000])
+    line = re.sub(r"\[([0-9]+)\s*/\s*[0-9]+\]|(?<=[0-9]) of [0-9]+", r" \1", line)
     line = re.sub(r"(?<=\w)[\[(]([0-9]+)[\])](?=\s*[=:])", r"\1", line)
     line = re.sub(r"\b([JLf]'?)\([^()]*\)", r"\1", _WORKING.sub("", line))
     line = re.sub(r"(?i)\b(step|iter|iteration|epoch)#?(?=[0-9])", r"\1 ", line)
-    line = re.sub(r"(\w+)(\s*[=:]?\s*\S+)\s*(?:->|→)", r"\1 before\2, \1 after =", line)
+    line = re.sub(r"\b([^\W\d]\w*)([ =:]+[-+.0-9e]+)\s*(?:->|→)", r"\1 before\2, \1 after =", line)
     line = _TUPLE.sub(_one_by_one, line)
     pairs: list[tuple[str, str]] = []
     end = 0
@@ -104,6 +139,7 @@ def _pairs(line: str) -> list[tuple[str, str]]:
         lead = re.split(r"[,;|\t]|[:.]\s(?=.*\w)", line[end : value.start()])
         name = lead[-1].strip(" =:≈\"'{}[(-") if re.search(r"[^\W\d]", lead[-1]) else ""
         name += "'" if re.search(r"^\W*[JLf]'", lead[-1]) else ""
+        name = name.lower() if len(name) > 1 or name == "W" else name
         while name and name in dict(pairs):
             name += " "
         pairs.append((name, value[0]))

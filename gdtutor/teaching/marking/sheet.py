@@ -10,10 +10,9 @@ from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import Experiment
 from gdtutor.core.language import _
 from gdtutor.storage.experiment_file import is_experiment_file, open_experiment
-from gdtutor.storage.tables import read_cells
-from gdtutor.teaching.marking.file_text import read_text
+from gdtutor.storage.tables import read_cells, read_text
 from gdtutor.teaching.marking.headings import match_headings
-from gdtutor.teaching.marking.printed import Grid, grid_of_text, numbers_in
+from gdtutor.teaching.marking.printed import Grid, grid_of_records, grid_of_text, numbers_in
 from gdtutor.teaching.marking.written import as_number, is_blank
 
 MOST_ROWS = 20_000
@@ -124,7 +123,9 @@ def _by_parameter(sheet: Sheet, descent: Descent) -> Sheet:
     for place in range(min(2, len(sheet.headings)) if len(descent.parameters) > 1 else 0):
         names = [row[place] for row in sheet.rows]
         own = list(dict.fromkeys(names))
-        if len(own) == len(descent.parameters) and all(match_headings(own, descent)):
+        if len(own) == len(descent.parameters) and all(
+            ":" in k for k in match_headings(own, descent)
+        ):
             break
     else:
         return sheet
@@ -135,7 +136,5 @@ def _by_parameter(sheet: Sheet, descent: Descent) -> Sheet:
         for column, (heading, key, cell) in enumerate(zip(sheet.headings, keys, row, strict=True)):
             if column != place and not is_blank(cell):
                 records[-1][f"{heading} {name}" if ":" in key else heading] = cell
-    headings = list(dict.fromkeys(heading for record in records for heading in record))
-    return Sheet(
-        headings, [[record.get(heading, "") for heading in headings] for record in records]
-    )
+    headings, *rows = grid_of_records(records)
+    return Sheet(headings, rows) if headings else sheet

@@ -22,6 +22,7 @@ class Slip:
     kind: str  # "" is no slip: the working between the cells was rounded
     rules: Mapping[str, Rule]
     decimals: int = 99  # of that rounded working, which cannot explain a cell with more
+    is_habit: bool = True  # it was also made in any steps that the table skips
 
 
 def general_slips(method: Method) -> Iterator[Slip]:

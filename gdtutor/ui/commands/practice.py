@@ -48,6 +48,11 @@ class PracticeCommands(Commands):
             self._exercise = None
             session.notices.withdraw("exercise")
 
+    def closed(self) -> None:
+        from gdtutor.ui.hand import tally
+
+        tally.save()
+
     def _toggle(self) -> None:
         self.session.set_by_hand(not self.session.by_hand)
 

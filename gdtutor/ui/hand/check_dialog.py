@@ -69,7 +69,7 @@ class CheckDialog(Dialog):
         )
         self.resize(self.minimumWidth(), min(theme.px(560), 680))
         session.changed.connect(self._follow)
-        self._problem.setText(problem_line(session.table))
+        self._name_problem()
         self._display_result(None)
         self.text.setFocus()
 
@@ -78,7 +78,7 @@ class CheckDialog(Dialog):
         self._file, self._corrected = path, None
         if path:
             self.text.clear()
-            self._typing.stop()
+        self._typing.stop()
         self._run()
 
     def _choose_file(self) -> None:
@@ -90,8 +90,12 @@ class CheckDialog(Dialog):
             self._corrected = (
                 None if change & Change.MODEL and not self._keys_fit() else self._corrected
             )
-            self._problem.setText(problem_line(self.session.table))
+            self._name_problem()
             self._run()
+
+    def _name_problem(self) -> None:
+        problem = problem_line(self.session.table)
+        self._problem.setText(_("Checked against the open problem: {problem}", problem=problem))
 
     def _keys_fit(self) -> bool:
         return set(self._keys) <= {"", *(column.key for column in self.session.table.columns)}

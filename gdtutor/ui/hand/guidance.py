@@ -4,6 +4,7 @@ import numpy as np
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.language import _, left_to_right, ngettext
+from gdtutor.core.model import Model
 from gdtutor.core.notation import cost_equations, derivative_equations, update_equations
 from gdtutor.core.numerals import brief
 from gdtutor.core.scaling import METHODS
@@ -91,7 +92,7 @@ def finished(judged: MarkedHand, table: StepTable) -> str:
 
 def problem_line(table: StepTable) -> str:
     """The problem in short, with its data if that is only a few points."""
-    descent, design = table.descent, table.descent.model.design
+    descent = table.descent
     experiment, start = descent.experiment, descent.trace.weights[0]
     parts = [
         equation.text[:120] for equation in cost_equations(descent.model, table.style.notation)
@@ -100,15 +101,23 @@ def problem_line(table: StepTable) -> str:
     starts = ", ".join(f"{s.text} = {brief(start[s.index], 8)}" for s in table.symbols[:4])
     problem = left_to_right(",  ".join(parts))
     text = _("{problem}, from {start}.", problem=problem, start=left_to_right(starts))
-    if design and len(design.features) == 1 and len(design.training.y) <= _POINTS_LISTED:
-        scale, rows = design.scales[0], design.training
-        pairs = zip(rows.X[:, 0] * scale.spread + scale.centre, rows.y, strict=True)
-        points = left_to_right(
-            ", ".join(f"({brief(round(x, 9), 8)}, {brief(y, 8)})" for x, y in pairs)
-        )
-        scaling = _(METHODS[scale.method].label)
-        text += " " + _("The points are {points}. {scaling}.", points=points, scaling=scaling)
-    return text
+    return f"{text} {points_line(descent.model)}".strip()
+
+
+def points_line(model: Model) -> str:
+    """The data, where it is a few points that fit on a line."""
+    design = model.design
+    if not design or len(design.features) != 1 or len(design.training.y) > _POINTS_LISTED:
+        return ""
+    scale, rows = design.scales[0], design.training
+    pairs = zip(rows.X[:, 0] * scale.spread + scale.centre, rows.y, strict=True)
+    points = left_to_right(
+        ", ".join(f"({brief(round(x, 9), 8)},\u00a0{brief(y, 8)})" for x, y in pairs)
+    )
+    if not design.is_scaled:
+        return _("The points are {points}.", points=points)
+    scaling = _(METHODS[scale.method].label)
+    return _("The points are {points}. Scale x first: {method}.", points=points, method=scaling)
 
 
 def learner_path(judged: MarkedHand) -> Floats | None:

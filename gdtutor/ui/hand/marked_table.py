@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView
 
-from gdtutor.teaching.marking.marks import Mark, as_shown
+from gdtutor.teaching.marking.marks import Mark
+from gdtutor.teaching.marking.written import as_shown
 from gdtutor.ui import theme
 from gdtutor.ui.number_table import NumberTable, TextModel
 
@@ -34,8 +35,12 @@ class BoxedTable(NumberTable):
 class _MarkedCells(TextModel):
     marks: Mapping[tuple[int, int], Mark] = {}
 
+    def display(self, titles: list[str], cells: list[list[str]], colours: list[str]) -> None:
+        self.rows = -1  # always a reset, since the marks change too and there may be no cells
+        super().display(titles, cells, colours)
+
     def text(self, row: int, column: int) -> str:
-        mark, text = self.marks.get((row, column)), as_shown(super().text(row, column))[:40]
+        mark, text = self.marks.get((row, column)), as_shown(super().text(row, column))
         return f"{mark.sign}  {text}" if mark else text
 
 

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QAbstractItemView, QLineEdit
 from gdtutor.core.language import _
 from gdtutor.core.numerals import localised
 from gdtutor.core.step_table import StepColumn
-from gdtutor.teaching.marking.hand import Texts, as_value, carried_down
-from gdtutor.teaching.marking.marks import Mark, Marking, as_shown
-from gdtutor.teaching.marking.written import LONGEST_CELL
+from gdtutor.teaching.marking.hand import Texts, carried_down
+from gdtutor.teaching.marking.marks import Mark, Marking
+from gdtutor.teaching.marking.written import LONGEST_CELL, as_shown
 from gdtutor.ui import theme
 from gdtutor.ui.hand.marked_table import BoxedTable
 from gdtutor.ui.panels.steps import StepModel
@@ -80,7 +80,7 @@ class HandModel(StepModel):
         sign = f"{mark.sign} " if mark else ""
         if of.role == "before":
             return f"{sign}{ARROWS.get(text, '')}  {self._before(row, of)}".strip()
-        return f"{sign} {localised(as_shown(as_value(text)))}" if text else ""
+        return f"{sign} {as_shown(text)}" if text else ""
 
     def _before(self, step: int, column: StepColumn) -> str:
         descent = self._session.descent
@@ -105,14 +105,17 @@ class CellField(QLineEdit):
             return True
         return super().event(event)
 
+    def set_faulty(self, is_faulty: bool) -> None:
+        if bool(self.property("faulty")) != is_faulty:
+            self.setProperty("faulty", is_faulty)
+            self.style().polish(self)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        at, is_plain = (
-            self.cursorPosition(),
-            not event.modifiers() & Qt.KeyboardModifier.ShiftModifier,
-        )
         moves = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
-        moves |= {Qt.Key.Key_Left: (0, -1)} if is_plain and at == 0 else {}
-        moves |= {Qt.Key.Key_Right: (0, 1)} if is_plain and at == len(self.text()) else {}
+        if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            at, is_untouched = self.cursorPosition(), self.selectedText() == self.text()
+            moves |= {Qt.Key.Key_Left: (0, -1)} if is_untouched or at == 0 else {}
+            moves |= {Qt.Key.Key_Right: (0, 1)} if at == len(self.text()) else {}
         if move := moves.get(Qt.Key(event.key())):
             self.left.emit(*move)
         else:
@@ -136,6 +139,7 @@ class HandTable(BoxedTable):
         self.field = CellField(self.viewport(), maxLength=LONGEST_CELL)
         self.field.setObjectName("handCell")
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.field.setStyleSheet("border-radius: 0")
         self.field.hide()
         self.field.left.connect(self._leave)
         self.field.textChanged.connect(self._place_field)

@@ -1,5 +1,6 @@
 """The slips that the learner keeps making, counted from one launch to the next."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from gdtutor.teaching.marking.kinds import KINDS
@@ -7,13 +8,13 @@ from gdtutor.ui.preferences import preferences
 
 _GROUP = "slips"
 
+# Writing the preferences takes a third of a frame, so it waits until the window closes.
+_unsaved: Counter[tuple[str, ...]] = Counter()
+
 
 def count(slips: Iterable[tuple[str, ...]]) -> None:
     """A slip with two explanations is counted as that pair, never as a guess at one."""
-    kept, counts = preferences(), dict(counted())
-    for kinds in slips:
-        counts[kinds] = counts.get(kinds, 0) + 1
-        kept.setValue(f"{_GROUP}/{'.'.join(kinds)}", counts[kinds])
+    _unsaved.update(slips)
 
 
 def counted() -> list[tuple[tuple[str, ...], int]]:
@@ -21,9 +22,17 @@ def counted() -> list[tuple[tuple[str, ...], int]]:
     kept = preferences()
     kept.beginGroup(_GROUP)
     stored = ((tuple(key.split(".")), str(kept.value(key))) for key in kept.childKeys())
-    valid = [(k, int(n)) for k, n in stored if n.isdecimal() and KINDS.keys() >= set(k)]
-    return sorted(valid, key=lambda pair: -pair[1])
+    valid = {kinds: int(n) for kinds, n in stored if n.isdecimal() and KINDS.keys() >= set(kinds)}
+    return (Counter(valid) + _unsaved).most_common()
+
+
+def save() -> None:
+    kept = preferences()
+    for kinds, times in counted() if _unsaved else ():
+        kept.setValue(f"{_GROUP}/{'.'.join(kinds)}", times)
+    _unsaved.clear()
 
 
 def forget() -> None:
+    _unsaved.clear()
     preferences().remove(_GROUP)

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+import numpy as np
 from PySide6.QtGui import (
-    QAccessible,
-    QAccessibleAnnouncementEvent,
     QKeySequence,
     QShortcut,
     QShowEvent,
@@ -18,8 +16,8 @@ from gdtutor.core.language import _
 from gdtutor.core.progress import unwatched
 from gdtutor.teaching.marking.hand import MarkedHand, judge_hand, with_cell
 from gdtutor.teaching.marking.written import is_blank, read_cell
-from gdtutor.ui import theme
 from gdtutor.ui.hand import guidance, tally
+from gdtutor.ui.hand.message import Message
 from gdtutor.ui.hand.table import HandTable
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
@@ -38,10 +36,7 @@ class HandView(View):
         self._judged: MarkedHand | None = None
         self._then: Callable[[], None] | None = None  # what follows once a new cell is judged
         self._stage, self._said, self._is_own_move = guidance.WHERE, "", False
-        self.message = label(wrap=True)
-        self.message.setObjectName("handMessage")
-        self.message.setMinimumHeight(theme.px(34))
-        self.message.setAlignment(Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignTop)
+        self.message = Message()
         directions = {"up": _("↑ Up"), "down": _("↓ Down"), "stay": _("= Stays")}
         choices = (
             button(text, partial(self._predict, key), key) for key, text in directions.items()
@@ -57,8 +52,9 @@ class HandView(View):
             for name, text in (("mySlips", _("My slips")), ("newExercise", _("New exercise")))
         )
         buttons = row(self._hint, self._directions, None, self._clear, *links, spacing=4)
-        layout = column(self.table, self.message, buttons, margin=6, spacing=4)
-        layout.setStretch(0, 1)
+        self._points = label(wrap=True)
+        layout = column(self._points, self.table, self.message, buttons, margin=6, spacing=4)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.table.moved.connect(self._arrive)
         self.table.predicted.connect(self._predict)
@@ -74,6 +70,9 @@ class HandView(View):
         if change & self.follows == Change.CURSOR:
             self.table.viewport().update()
             return
+        if change & Change.MODEL:
+            self._points.setText(guidance.points_line(self.session.descent.model))
+            self._points.setVisible(bool(self._points.text()))
         earlier = hand.written, hand.rows
         hand.reload()
         self._clear.setEnabled(bool(hand.written))
@@ -105,7 +104,9 @@ class HandView(View):
 
     def _show(self, judged: MarkedHand) -> None:
         self._judged, self.table.hand.marking = judged, judged.marking
-        self.session.set_learner_path(guidance.learner_path(judged))
+        path, drawn = guidance.learner_path(judged), self.session.learner_path
+        if not np.array_equal(path if path is not None else (), drawn if drawn is not None else ()):
+            self.session.set_learner_path(path)
         self.table.viewport().update()
         then, self._then = self._then, None
         if then:
@@ -138,7 +139,7 @@ class HandView(View):
             if text and not key.startswith("direction:"):
                 read_cell(text)
         except UserError as error:
-            self._display([f"⚠ {error}"])
+            self.message.display([f"⚠ {error}"])
             return False
         experiment = self.session.experiment
         if text == self.table.hand.written.get((step, key), ""):
@@ -199,6 +200,7 @@ class HandView(View):
         table, (step, place) = self.table, self.table.place
         mark, of = table.hand.mark(step, place), table.column
         can_help = table.is_open and self._judged is not None and step in self._judged.marker.rows
+        table.field.set_faulty(bool(mark and mark.kinds))
         self._directions.setVisible(table.is_predicting)
         self._hint.setEnabled(can_help and self._stage < guidance.WORKED_LINE)
         table.field.setAccessibleName(_("Step {n}, {column}", n=step, column=of.title))
@@ -212,11 +214,4 @@ class HandView(View):
             lines = [_("The run has stopped, so no step follows. Change α or the start.")]
         else:
             lines = [_("Pick an empty cell to go on.")]
-        self._display(lines)
-
-    def _display(self, lines: list[str]) -> None:
-        text = "\n".join(filter(None, lines))
-        if text != self.message.text():
-            self.message.setText(text)
-            if QAccessible.isActive():
-                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        self.message.display(lines)

@@ -1,0 +1,84 @@
+"""Judging one cell by hand, and marking a class."""
+
+import tempfile
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+
+from harness import Figure, frame_ms, real_window, seconds
+
+from gdtutor.core.descent import Descent
+from gdtutor.core.step_table import StepTable
+from gdtutor.export.classroom_cells import write_workbook
+from gdtutor.export.classroom_marks import write_marks
+from gdtutor.teaching.classroom.class_list import Student
+from gdtutor.teaching.classroom.grading import grade
+from gdtutor.teaching.classroom.record import open_record, save_record, set_problems
+from gdtutor.teaching.exercises.problems import Recipe, make_problem
+
+TABLES = 300
+
+
+def measure():
+    yield from _one_cell()
+    yield from _a_class()
+
+
+def _one_cell():
+    from PySide6.QtWidgets import QLineEdit, QWidget
+
+    with real_window() as window:
+        window.session.begin(make_problem(Recipe("line", 2)))
+        window.session.set_by_hand(True)
+        field = window.findChild(QLineEdit, "handCell")
+        truth = StepTable(Descent(window.session.experiment).advance(3))
+
+        def enter(text):
+            field.setText(text)
+            field.returnPressed.emit()
+
+        for step in (1, 2, 3):
+            while window.findChild(QWidget, "handTable").is_predicting:
+                window.findChild(QWidget, "up").click()
+            for column in truth.columns[3 : None if step < 3 else 4]:
+                enter(truth.plain(step, column))
+        wrong = cycle(["123", "456"])  # unexplained, so every slip is tried
+        judged = frame_ms(window, lambda: enter(next(wrong)))
+        assert len(window.session.experiment.hand) == 18
+        yield Figure("Judge a wrong cell in step 3, and repaint", judged, "ms", 16, 8)
+        enter(truth.plain(3, truth.columns[4]))
+        moved = frame_ms(window, lambda: enter(next(wrong)))
+        assert len(window.session.learner_path) == 4
+        yield Figure("Judge a wrong weight, and redraw the plots with it", moved, "ms", 16, 8)
+
+
+def _a_class():
+    """Half the tables are workbooks. One in three is right, and the rest have a habit."""
+    students = [Student(f"Student {n}") for n in range(1, TABLES + 1)]
+    record = set_problems(students, Recipe("line", 2), "")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        save_record(record, folder / "teacher")
+        (returned := folder / "returned").mkdir()
+        for each in record.assignments:
+            _hand_in(each, returned)
+        marked = []
+        marking = seconds(lambda: marked.append(grade(open_record(folder), returned)))
+        assert sum(result.check.marking.is_correct for result in marked[0].results) == TABLES // 3
+        writing = seconds(lambda: write_marks(marked[0], folder / "marks"))
+    yield Figure(f"Read and mark {TABLES} tables", marking, "s", 5)
+    yield Figure("… and write their gradebook and feedback too", marking + writing, "s", aim=5)
+
+
+def _hand_in(assignment, folder):
+    right = assignment.experiment
+    halved = replace(right, problem=replace(right.problem, cost="half-mse"))
+    worked = (right, replace(right, rate=right.rate / 10), halved)[assignment.number % 3]
+    table = StepTable(Descent(worked).run())
+    rows = [[column.header for column in table.columns]]
+    rows += [[table.plain(step, column, 2) for column in table.columns] for step in (1, 2, 3)]
+    if assignment.number % 2:
+        (folder / f"{assignment.stem}.csv").write_text("\n".join(map(",".join, rows)))
+    else:
+        numbers = [list(map(float, row)) for row in rows[1:]]
+        write_workbook(folder / f"{assignment.stem}.xlsx", {"Steps": [rows[0], *numbers]})

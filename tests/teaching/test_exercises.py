@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
+from gdtutor.teaching.exercises.planted import plant_slip
+from gdtutor.teaching.exercises.problems import LEVELS, TOPICS, Recipe, make_problem, make_problems
+
+EVERY_KIND = pytest.mark.parametrize(("topic", "level"), [(t, n) for t in TOPICS for n in LEVELS])
+
+
+@EVERY_KIND
+def test_problems_differ_descend_and_have_kind_numbers(topic, level):
+    runs = [Descent(problem).run() for problem in make_problems(Recipe(topic, level, 7), 30)]
+    assert len({(*run.trace.weights[1], *run.trace.gradients[1]) for run in runs}) == 30
+    for run in runs:
+        assert (np.diff(run.trace.costs) < 0).all() and run.model.minimum.is_reached
+        assert run.trace.weights[0] == pytest.approx(run.trace.weights[0].round())
+        if design := run.model.design:
+            assert len(design.training.y) in (3, 4)
+            assert pytest.approx(design.training.X.round(1)) == design.training.X
+
+
+def test_a_seed_keeps_its_exercise():
+    assert make_problem(Recipe("bowl", 2, 5)).problem.text == "4(w + 7)^2 + 8"
+    assert make_problem(Recipe("bowl", 2, 6)) != make_problem(Recipe("bowl", 2, 5))
+
+
+@EVERY_KIND
+def test_a_planted_slip_is_the_first_cell_to_leave_the_true_table(topic, level):
+    for seed in range(4):
+        planted = plant_slip(Recipe(topic, level, seed))
+        descent = Descent(replace(planted.experiment, rounding=2)).run()
+        trace, names = descent.trace, descent.parameters
+        true = [
+            value
+            for step in (1, 2, 3)
+            for value in (
+                *trace.weights[step - 1],
+                *trace.gradients[step],
+                *trace.weights[step],
+                trace.costs[step],
+            )
+        ]
+        assert len(true) == len(planted.cells) == 3 * (3 * len(names) + 1)
+        first = next(
+            c for c, value in zip(planted.cells, true, strict=True) if float(c.text) != value
+        )
+        assert first[:2] == (planted.slip.step, planted.slip.column)
+
+
+@pytest.mark.parametrize("settings", [{"steps": 0}, {"steps": 11}, {"seed": -1}, {"rounding": 1}])
+def test_a_bad_recipe_is_refused(settings):
+    with pytest.raises(UserError):
+        Recipe(**settings)
