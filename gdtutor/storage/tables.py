@@ -45,7 +45,7 @@ def examine(
 ) -> Reading:
     """A file or pasted text, with how it was understood. Unless `whole`, just its first rows."""
     name = origin.name if isinstance(origin, Path) else _("Pasted data")
-    with _source(origin, options) as source:
+    with _source(origin, options, progress) as source:
         reading = TableReader(source).read(name, progress, whole)
     if isinstance(origin, Path):
         protect(origin)
@@ -87,7 +87,9 @@ def _could_be_a_name(row: Row) -> bool:
 
 
 @contextmanager
-def _source(origin: Path | str, options: ReadOptions) -> Iterator[Source]:
+def _source(
+    origin: Path | str, options: ReadOptions, progress: Progress = unwatched
+) -> Iterator[Source]:
     if options.skip_rows < 0:
         raise UserError(_("The number of lines to skip cannot be negative."), "skip_rows")
     if isinstance(origin, str):
@@ -96,7 +98,7 @@ def _source(origin: Path | str, options: ReadOptions) -> Iterator[Source]:
         return
     with opened(origin) as file:
         if is_workbook(file):
-            yield workbook_source(file, options)
+            yield workbook_source(file, options, progress)
         else:
             with file_source(file, origin.stat().st_size, options) as source:
                 yield source

@@ -67,6 +67,8 @@ def contents(data):
         "# x y\n1.0e+00 2.5e+00\n2.0e+00 4.0e+00\n3.0e+00 6.0e+00\n",
         "# x,y\n1,2.5\n2,4\n3,6\n",
         ",,,\n,x,,y\n,1,,2.5\n,2,,4\n,3,,6\n",
+        "x,y\n1,2.5,\n2,4,\n3,6,\n",
+        "x\t\ty\n1\t\t2.5\n2\t4\n3\t\t\t6\n",
         "x,y,\n1,2.5,\n2,4,\n3,6,\n",
         "x,y\n(m),(kg)\n1,2.5\n2,4\n3,6\n",
         "x,y\n-,-\n1,2.5\n2,4\n3,6\n",
@@ -91,6 +93,11 @@ def test_every_spelling_gives_the_same_table(file, text):
         "1,2.5\n2,4\n3,6\n",
         "1 2,5\n2 4\n3 6\n",
         "A title\n1;2,5\n2;4\n3;6\n",
+        "[[1.  2.5]\n [2.  4. ]\n [3.  6. ]]",
+        "array([[1. , 2.5],\n       [2. , 4. ],\n       [3. , 6. ]])",
+        "[1 2.5; 2 4; 3 6]",
+        "(1,2.5), (2,4), (3,6)",
+        "A =\n\n   1   2.5\n   2   4\n   3   6\n",
         ",1,2.5\n,2,4\n,3,6\n",
         "# Created by Octave\n# name: A\n# type: matrix\n# rows: 3\n# columns: 2\n"
         " 1 2.5\n 2 4\n 3 6\n\n\n",
@@ -189,6 +196,9 @@ def test_real_doubt_is_a_question_that_an_option_answers(file, text, field, answ
         ("floor area   price\n50   100\n60   120\n", {"floor area": [50, 60], "price": [100, 120]}),
         ("day;y\n1.2.24;1,5\n2.2.24;2\n", {"day": ["1.2.24", "2.2.24"], "y": [1.5, 2]}),
         ("x,y\n1_000,2\n3,4\ninf,5\n6,7\n", {"x": ["1_000", 3, "inf", 6], "y": [2, 4, 5, 7]}),
+        ("q,y\nmean,1\nkind,2\nmean,3\n", {"q": ["mean", "kind", "mean"], "y": [1, 2, 3]}),
+        ("a\tb\tc\n1\t\t3\n4\t5\n", {"a": [1, 4], "b": [None, 5], "c": [3, None]}),
+        ("w,h\n12 cm,5 kg\n13 cm,6 kg\n", {"w": ["12 cm", "13 cm"], "h": ["5 kg", "6 kg"]}),
         ("x,y\n", {"x": [], "y": []}),
     ],
 )  # fmt: skip
@@ -217,6 +227,10 @@ def test_missing_values_drop_a_row_only_when_their_column_is_used(file):
     data = read_table(file("a,b,y\n1,,1\n2,?,2\n3,NA,3\n4,nan,4\n5,#N/A,5\n6,1,6\n7,2,\n"))
     assert build_design(DataProblem(data, "y", ("a",)), 0).left_out.tolist() == [6]
     assert build_design(DataProblem(data, "y", ("b",)), 0).left_out.tolist() == [0, 1, 2, 3, 4, 6]
+
+
+def test_a_column_of_pairs_is_text():
+    assert examine("pressure,y\n120/80,1.5\n130/85,2\n").data.columns[0].is_text
 
 
 def test_a_stray_word_is_pointed_at():

@@ -81,7 +81,7 @@ class ColumnBuilder:
     def _guess_kind(self, cells: Sequence[str]) -> str | None:
         filled = [cell for cell in cells if not is_missing(cell)][:_CELLS_TO_JUDGE]
         words = [cell for cell in filled if not self._could_be_number(cell)]
-        numbers = sum(map(is_number, filled)) if words else len(filled)
+        numbers = sum(is_number(cell) and self._could_be_number(cell) for cell in filled)
         if not filled:
             return None
         # A few words among numbers are slips. Many different ones make a column of codes.

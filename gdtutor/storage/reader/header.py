@@ -31,6 +31,7 @@ class Top:
     header: Row | None = None
     first_line: int = 0  # of data
     skipped: list[Row] = field(default_factory=list)  # titles and the like
+    lacks_index_name: bool = False
     doubt: Ambiguous | None = None
 
     def words(self, row: Row) -> int:
@@ -62,6 +63,7 @@ def find_top(lines: list[Row], spaced: bool, header: bool | None) -> Top:
     if top.header and below and _is_units(below[0]) and top.numeric:
         top.skipped.append(below[0])
         top.first_line = below[0].line + 1
+    top.lacks_index_name = bool(top.header and _lacks_index_name(top, top.header, below))
     if top.header and not spaced:
         top.width = max(top.width, len(top.header.cells))
     return top
@@ -81,9 +83,7 @@ def column_names(top: Top, in_use: list[bool]) -> list[str]:
 
 def header_cells(top: Top) -> list[str]:
     cells = [tidy_name(cell) for cell in top.header.cells] if top.header else []
-    # R and pandas leave out the name of their row index.
-    if cells and len(cells) == top.width - 1 and all(cells):
-        return ["", *cells]
+    cells = [""] * top.lacks_index_name + cells
     return cells + [""] * (top.width - len(cells))
 
 
@@ -106,7 +106,9 @@ def footer_length(top: Top, rows: list[Row], spaced: bool) -> int:
         apart = count + 1 < len(rows) and rows[-2 - count].line + 1 < row.line
         remark = not top.numbers(row) and (len(row.filled) == 1 or apart)
         sentence = spaced and len(row.cells) != top.width and top.words(row)
-        if not (remark or sentence or _SUMMARY.fullmatch(first)):
+        # “Average” is a category if other rows say it too.
+        total = _SUMMARY.fullmatch(first) and sum(first in other.cells for other in rows) == 1
+        if not (remark or sentence or total):
             return count
     return 0
 
@@ -156,10 +158,10 @@ def _is_data(top: Top, row: Row, spaced: bool) -> bool:
 
 def _could_name(top: Top, row: Row, body: list[Row], spaced: bool) -> bool:
     count = len(row.cells)
-    if count == top.width - 1 >= 2 and all(row.cells):
-        return _has_row_labels(body)
+    if _lacks_index_name(top, row, body):
+        return True
     if spaced:
-        return count == top.width
+        return count == top.width and row.cells[-1] != "="  # Octave prints “A =”
     in_use = sum(map(bool, body[0].cells))
     is_title = len(row.filled) == 1 and (
         in_use > 2 or (in_use == 2 and row.line + 1 < body[0].line)
@@ -167,9 +169,13 @@ def _could_name(top: Top, row: Row, body: list[Row], spaced: bool) -> bool:
     return not is_title and (count >= top.width or not any(body[0].cells[count:]))
 
 
-def _has_row_labels(body: list[Row]) -> bool:
+def _lacks_index_name(top: Top, names: Row, body: list[Row]) -> bool:
+    """R and pandas leave out the name of their row index."""
+    if not (len(names.cells) == top.width - 1 >= 2 and all(names.cells)):
+        return False
+    body = [row for row in body if len(row.cells) == top.width]
     labels = [row.cells[0] for row in body]
-    if len(set(labels)) < len(labels):
+    if len(set(labels)) < len(labels) or not any(row.cells[-1] for row in body):
         return False
     if not all(label.isdecimal() and len(label) < 10 for label in labels):
         return not any(map(is_number, labels))

@@ -17,6 +17,9 @@ from gdtutor.storage.reader.splitting import Row, guess_separator, split, usual_
 _BLOCK_CHARACTERS = 131_072
 _SAMPLE_BYTES = 262_144
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
+_PRINTED_ARRAY = re.compile(r"(?:(?:np\.)?array\()?\[[-+\d\s.,;eEna\[\]]+\]\)?")
+_POINTS = re.compile(r"(?:\([-−\d. ]+(?:,[-−\d. ]+)+\)[,;\s]*){2,}")  # (1, 2), (2, 4)
+_END_OF_ROW = re.compile(r"[\])][,;]? ?[\[(]|;")
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[^\w\n]*$', re.MULTILINE)
 
 
@@ -63,6 +66,9 @@ def text_source(text: TextIO, size: int, options: ReadOptions) -> Source:
     blocks = _blocks(text, size, options.skip_rows)
     first = next((block for block in blocks if block.text.strip()), Block(0.0))
     head, separator = first.text.lstrip("\ufeff"), options.separator
+    if _PRINTED_ARRAY.fullmatch(head.strip()) or _POINTS.fullmatch(head.strip()):
+        inside = " ".join(head.split()).removeprefix("np.").removeprefix("array")
+        head = _END_OF_ROW.sub("\n", inside).strip("[](),; ")
     if hint := _EXCEL_HINT.match(head):
         head, separator = head[hint.end() :], separator or hint[1].replace('"', ",")
     separator = separator or guess_separator(head.lstrip("\n"))

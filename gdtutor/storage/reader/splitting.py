@@ -67,6 +67,8 @@ def guess_separator(text: str) -> str:
     sample = "\n".join(lines)
     scores = {mark: _score(sample, mark) for mark in SEPARATORS if mark in sample or mark == SPACES}
     best = max(scores, key=scores.__getitem__)
+    if best == "\t" and _is_ragged(sample, best) and not _is_ragged(sample, SPACES):
+        return SPACES  # lined up with as many tabs as it took
     return best if scores[best] else ";"  # one column, in which a comma is part of a number
 
 
@@ -75,6 +77,12 @@ def usual_width(rows: list[Row]) -> int:
     judged = [row for row in rows if any(map(is_number, row.cells))] or rows
     counts = Counter(len(row.cells) for row in judged)
     return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def _is_ragged(text: str, separator: str) -> bool:
+    rows = split(text.replace('"', ""), separator)
+    widths = {len(row.cells) for row in rows if sum(map(is_number, row.cells)) > 1}
+    return len(widths) > 1 or (separator == SPACES and widths != {len(rows[0].cells)})
 
 
 def _score(text: str, separator: str) -> float:
@@ -103,12 +111,14 @@ def _merit(cells: list[str], separator: str, width: int) -> float:
     if len(cells) < 2:
         return 0.0
     merit = 0.05 + sum(map(is_number, cells)) / len(cells)
-    if any(_is_several_numbers(cell, separator) for cell in cells):
+    if any(_should_be_split(cell, separator) for cell in cells):
         merit /= 10
     return merit if len(cells) == width else merit / 2
 
 
-def _is_several_numbers(cell: str, separator: str) -> bool:
+def _should_be_split(cell: str, separator: str) -> bool:
+    if separator == SPACES:
+        return ("," in cell or ";" in cell) and not is_number(cell)
     pieces = _spaced(_ANY_SEPARATOR.sub(" ", cell), 0)
     if len(pieces) < 2 or (separator != "," and is_number(cell)):
         return False

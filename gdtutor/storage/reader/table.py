@@ -139,6 +139,19 @@ class TableReader:
 
     def _notes(self, columns: tuple[Column, ...], empty: list[str]) -> list[str]:
         notes = [self.marks.note, *(builder.note for builder in self.builders)]
+        header, is_guess = self.top.header, self.source.options.header is None
+        if header and is_guess and self.top.numbers(header):
+            notes.append(
+                _(
+                    "Line {line} was taken as the columns' names: “{text}”.",
+                    line=header.line,
+                    text=self._excerpt(header),
+                )
+            )
+        if self.top.lacks_index_name:
+            notes.append(
+                _("There is one name too few, so the first column was taken to have none.")
+            )
         if self.skipped:
             notes.append(
                 ngettext(

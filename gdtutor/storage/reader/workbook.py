@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
 from gdtutor.core.numerals import plain
+from gdtutor.core.progress import Cancelled, Progress
 from gdtutor.storage import limits
 from gdtutor.storage.reader.options import ReadOptions
 from gdtutor.storage.reader.sources import Block, Source
@@ -31,11 +32,11 @@ def is_workbook(file: BinaryIO) -> bool:
     return signature in _SIGNATURES
 
 
-def workbook_source(file: BinaryIO, options: ReadOptions) -> Source:
+def workbook_source(file: BinaryIO, options: ReadOptions, progress: Progress) -> Source:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _refusing_damage():
-        _require_small(file)
+        _require_small(file, progress)
         book = CalamineWorkbook.from_filelike(file)
         load = partial(book.get_sheet_by_name, load_merged_cells=False)
         listed = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -86,7 +87,7 @@ def _text(cell: object) -> str:
     return Stored(plain(cell)) if isinstance(cell, int | float) else str(cell).strip()
 
 
-def _require_small(file: BinaryIO) -> None:
+def _require_small(file: BinaryIO, progress: Progress) -> None:
     """A sheet is unpacked to a full grid, so one far-off cell could take all the memory."""
     if zipfile.is_zipfile(file):
         with zipfile.ZipFile(file) as archive:
@@ -94,13 +95,16 @@ def _require_small(file: BinaryIO) -> None:
             for name in archive.namelist():
                 if name.startswith("xl/worksheets/") and name.endswith(".xml"):
                     with archive.open(name) as sheet:
-                        _require_small_sheet(iter(lambda: sheet.read(_BYTES_AT_ONCE), b""))
+                        _require_small_sheet(
+                            iter(lambda: sheet.read(_BYTES_AT_ONCE), b""), progress
+                        )
     file.seek(0)
 
 
-def _require_small_sheet(pieces: Iterator[bytes]) -> None:
+def _require_small_sheet(pieces: Iterator[bytes], progress: Progress) -> None:
     rows = columns = 0
     for piece in pieces:
+        progress(0.0)
         if found := _CELL_ADDRESS.findall(piece):
             letters = max({letters for letters, _row in found}, key=lambda s: (len(s), s))
             column = sum((code - 64) * 26**place for place, code in enumerate(letters[::-1][:9]))
@@ -112,7 +116,7 @@ def _require_small_sheet(pieces: Iterator[bytes]) -> None:
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
-    except (UserError, KeyboardInterrupt, SystemExit):
+    except (UserError, Cancelled, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # the library's panics derive from nothing narrower
         message = _(

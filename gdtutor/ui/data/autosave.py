@@ -69,7 +69,7 @@ class Autosave(QObject):
     def _write(self, work: Saved | None, progress: Progress = unwatched) -> Saved | None:
         shelf, lock = self._claim.shelf, self._claim.lock
         if work is None:
-            shelf.remove()
+            self._claim.discard()
             return None
         with suppress(OSError):  # writing then says why it cannot
             shelf.folder.parent.mkdir(parents=True, exist_ok=True)
