@@ -212,6 +212,7 @@ def test_awkward_tables(file, text, expected):
         lambda frame: frame.to_csv(),
         lambda frame: frame.to_csv(sep=";", decimal=","),
         lambda frame: frame.to_string(),
+        lambda frame: "x,y,\n1,2.5,0\n2,4,1\n3,6,2\n",
         lambda frame: frame.rename_axis("id").to_csv(sep="\t"),
         lambda frame: '"x" "y"\n"1" 1 2.5\n"2" 2 4\n"3" 3 6\n',
         lambda frame: '"","x","y"\n"1",1,2.5\n"2",2,4\n"3",3,6\n',

@@ -69,14 +69,14 @@ class ColumnBuilder:
             self._blocks.append(values)
             self._rows += len(values)
 
-    def finish(self, unnamed: bool = False) -> Column:
+    def finish(self) -> Column:
         values = np.concatenate([np.empty(0), *self._blocks])
         self._blocks.clear()
         if self.kind == "text":
             values, levels = in_order(values, self.codes.levels)
             self.note = self.note or _twins_note(self.name, levels)
-            return Column(self.name, values, levels, unnamed=unnamed)
-        return Column(self.name, values, None, self._strays, unnamed)
+            return Column(self.name, values, levels)
+        return Column(self.name, values, None, self._strays)
 
     def _guess_kind(self, cells: Sequence[str]) -> str | None:
         filled = [cell for cell in cells if not is_missing(cell)][:_CELLS_TO_JUDGE]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+import numpy as np
+
 from gdtutor.core.dataset import Column, Dataset
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _, ngettext
@@ -118,12 +120,13 @@ class TableReader:
 
     def _reading(self, name: str) -> Reading:
         given = header_cells(self.top)
-        # Only a first column can be a nameless row index.
         kept = [j for j, builder in enumerate(self.builders) if builder.kind or not self.rows]
-        index = kept[0] if self.top.header and kept and not given[kept[0]] else None
-        columns = tuple(
-            self.builders[j].finish(j == index) for j in kept if self.builders[j].kind != "skip"
-        )
+        made = {j: self.builders[j].finish() for j in kept if self.builders[j].kind != "skip"}
+        for j, column in made.items():
+            # A nameless 2, 4, 6 is an index only where indexes stand, in the first column.
+            if self.top.header and not given[j] and (j == kept[0] or _counts(column)):
+                made[j] = replace(column, unnamed=True)
+        columns = tuple(made.values())
         if not columns:
             raise UserError(_("It has no column with anything in it."), "kinds")
         understood = replace(
@@ -168,3 +171,7 @@ class TableReader:
 
     def _excerpt(self, row: Row) -> str:
         return (self.source.options.separator or " ").join(row.filled).replace("\t", " ")[:60]
+
+
+def _counts(column: Column) -> bool:
+    return bool(np.all(np.diff(column.values) == 1))
