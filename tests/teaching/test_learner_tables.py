@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -242,6 +243,23 @@ def test_a_bug_in_a_program_is_named_across_skipped_steps():
     slow = replace(BOWL, rate=0.001)
     assert slips(text, slow) == [(250, "after:w", "factor-two")]
     assert slips(text, replace(BOWL, rate=0.0005)) == []
+
+
+def test_another_rate_is_pointed_out():
+    assert (
+        checked("0, 1.8, 2.52, 2.808").notes[-1] == "The whole table would be right with α = 0.3."
+    )
+    assert checked("0, 1.8, 2.52, 2.9").rate is None
+
+
+@pytest.mark.parametrize("every", [1, 50])
+def test_a_program_in_single_precision_is_right(every):
+    X, y, w = np.float32([[1, 1], [2, 1], [3, 1]]), np.float32([2, 4, 6]), np.float32([0, 0])
+    lines = []
+    for step in range(1, 301):
+        w = w - np.float32(0.05) * (np.float32(2 / 3) * ((X @ w - y) @ X))
+        lines.append(f"step {step}: w={float(w[0])} b={float(w[1])}")
+    assert slips("\n".join(lines[::every]), LINE) == []
 
 
 def test_a_program_that_prints_once_an_epoch():

@@ -11,6 +11,7 @@ from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import DataProblem, HandCell
 from gdtutor.core.language import _
+from gdtutor.core.numerals import brief
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.core.step_table import StepTable
 from gdtutor.teaching.marking.hand import marking_of, private_copy
@@ -41,6 +42,7 @@ class Check:
     marking: Marking
     table: StepTable  # the right one, which also names the columns
     convention: str  # another cost, under which the whole table is right; or ""
+    rate: float | None  # likewise, another learning rate
 
     @cached_property
     def marks_by_place(self) -> dict[tuple[int, int], Mark]:
@@ -99,6 +101,10 @@ class Check:
         if unread:
             rows = ", ".join(unread[:10])
             notes.append(_("Rows that name no step were not checked: {list}.", list=rows))
+        if self.rate:
+            notes.append(
+                _("The whole table would be right with α = {rate}.", rate=brief(self.rate))
+            )
         if self.reading.cost_before:
             notes.append(_("Each cost was read as the one before its row's update."))
         return notes
@@ -120,7 +126,8 @@ def check_sheet(
         )
         raise UserError(message, "table")
     convention = _other_convention(sheet, truth, matched, marking, progress)
-    return Check(sheet, matched, reading, marker, marking, StepTable(truth), convention)
+    rate = None if convention else _other_rate(sheet, truth, matched, marking, progress)
+    return Check(sheet, matched, reading, marker, marking, StepTable(truth), convention, rate)
 
 
 def _best(
@@ -226,3 +233,20 @@ def _other_convention(
             if _best(sheet, other, keys, progress)[-1].is_correct:
                 return cost
     return ""
+
+
+def _other_rate(
+    sheet: Sheet, truth: Descent, keys: list[str], marking: Marking, progress: Progress
+) -> float | None:
+    """The rate that an unexplained first step implies, if the later steps bear it out."""
+    first = marking.mistakes[0].first if marking.mistakes else None
+    if not first or first.kinds != ("arithmetic",) or (first.step, first.stage) != (1, "after"):
+        return None
+    cell, move = as_number(first.text), first.expected - first.before
+    if not cell or not move or marking.marks[-1].step == 1:
+        return None
+    rate = float(f"{first.rate * (cell.value - first.before) / move:.2g}")
+    if not 0 < rate < math.inf:
+        return None
+    other = Descent(replace(truth.experiment, rate=rate), truth.model)
+    return rate if _best(sheet, other, keys, progress)[-1].is_correct else None

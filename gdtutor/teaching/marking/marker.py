@@ -45,7 +45,7 @@ class Marker:
         self._sizes: dict[tuple[str, int], float] = {}
         self._habits: list[Slip] = []
         self._search_left = _SEARCH_STEPS
-        self._last = self._start()
+        self._last, self._gap = self._start(), 0  # the row above, and the steps skipped since
 
     def marks(self) -> Iterator[list[Mark]]:
         """The marks of each written row in turn."""
@@ -57,7 +57,7 @@ class Marker:
             yield marks
 
     def _mark_row(self, step: int) -> list[Mark]:
-        texts = self.texts[step]
+        texts, self._gap = self.texts[step], step - self._last.step - 1
         typed = {index: as_number(text) for index, text in texts.get("after", {}).items()}
         new_weights = {index: cell.value for index, cell in typed.items() if cell}
         row = Row(step, self._skip_to(step, {}), new_weights=new_weights)
@@ -115,7 +115,7 @@ class Marker:
         self, cell: Written, row: Row, stage: str, index: int, trials: dict[Slip, Row]
     ) -> tuple[tuple[str, ...], Floats | None]:
         """Every slip that gives this cell, and the unrounded values that the first would give."""
-        open_stages, gap = self._open_stages(row.step, stage), row.step - self._last.step - 1
+        open_stages, gap = self._open_stages(row.step, stage), self._gap
         if not open_stages:
             return ("copied-wrong",), None
 
@@ -153,7 +153,7 @@ class Marker:
             return own if stage not in moving else []
         if stage not in moving and ("before" if self.method.cost_before else "after") in full:
             return own
-        if step > self._last.step + 1 and (stage == "before" or "before" not in full):
+        if self._gap > 0 and (stage == "before" or "before" not in full):
             return moving + own
         earlier = moving[1 : moving.index(stage)] if stage in moving else moving[1:]
         return [s for s in earlier if s not in full] + own
@@ -219,7 +219,8 @@ class Marker:
     def _fits(self, cell: Written, values: Floats, stage: str, index: int) -> bool:
         # Dividing by a rounded state can scatter the ways too far to accept all between them.
         between = stage != "after" or not self.truth.optimizer.state
-        size = self._sizes.get((stage, index), 0.0)
+        # A program's own rounding builds up over the steps that it does not print.
+        size = self._sizes.get((stage, index), 0.0) * min(max(self._gap, 0) + 1, 50)
         return self.paper.fits(cell, values.tolist(), size, between)
 
     def _goes_nowhere(self, row: Row) -> bool:

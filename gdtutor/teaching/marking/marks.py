@@ -153,9 +153,9 @@ def is_worked(step: int, column: str) -> bool:
 def _habit_or_lapses(alike: Mistake, place: dict[int, int]) -> list[Mistake]:
     """A slip in row after row is one habit. Two lapses some rows apart are said apart."""
     steps = alike.steps
-    in_a_run = place[steps[-1]] - place[steps[0]] == len(steps) - 1
+    share = len(steps) / (place[steps[-1]] - place[steps[0]] + 1)  # of the rows that it spans
     is_unexplained = alike.kinds == ("arithmetic",)
-    if (in_a_run and len(steps) > 2) if is_unexplained else (in_a_run or len(steps) > 2):
+    if (share > 0.6 and len(steps) > 2) if is_unexplained else (share == 1 or len(steps) > 2):
         return [alike]
     rows = groupby([alike.first, *alike.repeats], lambda mark: mark.step)
     return [Mistake(first, first.kinds, rest) for _step, (first, *rest) in rows]
