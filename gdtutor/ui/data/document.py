@@ -71,6 +71,7 @@ class Document:
             self._window.setWindowTitle(title.replace("[*]", "[*][*]"))
         if _subject(work) != _subject(before):
             self._session.notices.withdraw("reading")
+            self._session.notices.withdraw("edit")
         if self._replaced and work.data is self._replaced.data:
             self._session.notices.withdraw("replaced")
         elif _subject(work) != _subject(before) and not self._session.history.future:

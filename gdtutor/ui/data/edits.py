@@ -1,6 +1,7 @@
 """Make an edit to the open table: live, undoable, and off the GUI thread if it is large."""
 
 from collections.abc import Callable
+from functools import partial
 
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.errors import UserError
@@ -28,6 +29,7 @@ def edit_data(
     data = session.saved.data
     if data is None:
         return
+    refuse = partial(refuse_edit, session)
 
     def take(edited: Dataset) -> None:
         if session.saved.data is not data:
@@ -36,9 +38,6 @@ def edit_data(
             session.notices.withdraw("edit")
             session.apply(on_data(session.draft, as_typed(edited)), gesture)
 
-    def refuse(error: UserError) -> None:
-        session.notices.post(Notice(str(error), is_error=True), "edit")
-
     if is_quick or data.row_count * len(data.columns) + extra_cells <= _INSTANT_CELLS:
         try:
             take(edit(data))
@@ -46,3 +45,8 @@ def edit_data(
             refuse(error)
     else:
         session.runner.start(object(), lambda _progress: edit(data), take, refuse, _("Editing…"))
+
+
+def refuse_edit(session: Session, error: UserError) -> None:
+    """The notice goes with the next edit that succeeds."""
+    session.notices.post(Notice(str(error), is_error=True), "edit")

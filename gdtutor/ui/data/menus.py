@@ -12,7 +12,7 @@ from gdtutor.core.language import _
 from gdtutor.storage import editing
 from gdtutor.storage.following import on_renamed
 from gdtutor.storage.provenance import as_typed
-from gdtutor.ui.data.edits import edit_data
+from gdtutor.ui.data.edits import edit_data, refuse_edit
 from gdtutor.ui.data.table import DataTable
 from gdtutor.ui.session import Session
 from gdtutor.ui.widgets import named
@@ -73,9 +73,10 @@ class TableMenus:
         try:
             edited = editing.renamed(data, at, typed)
         except UserError as error:
-            session.notices.refuse(error)
+            refuse_edit(session, error)
             return
         if edited is not data:
+            session.notices.withdraw("edit")
             session.apply(on_renamed(session.draft, as_typed(edited), old, edited.columns[at].name))
 
     def _insert_row(self, offset: int) -> None:

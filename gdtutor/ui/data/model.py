@@ -26,10 +26,10 @@ _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 def cell_text(data: Dataset, row: int, at: int) -> str:
     column = data.columns[at]
     if row in column.strays:
-        return f"⚠ {_short(column.strays[row])}"
+        return f"⚠ {shortened(column.strays[row])}"
     if math.isnan(column.values[row]):
         return "–"
-    return _short(column.text(row)) if column.is_text else localised(column.text(row))
+    return shortened(column.text(row)) if column.is_text else localised(column.text(row))
 
 
 class DataModel(NumberModel):
@@ -95,7 +95,7 @@ class DataModel(NumberModel):
         """Rows are added and removed in place, since a reset would close the cell being typed."""
         problem = self._session.draft.problem
         is_split = isinstance(problem, DataProblem) and problem.split
-        titles = [_("set and row") if is_split else _("row"), *map(_short, data.by_name)]
+        titles = [_("set and row") if is_split else _("row"), *map(shortened, data.by_name)]
         rows = data.row_count + 1
         if titles != self.titles or data.name != self.table.name:
             self.beginResetModel()
@@ -140,6 +140,6 @@ def _has(rows: Indices, row: int) -> bool:
     return bool(at < len(rows) and rows[at] == row)
 
 
-def _short(text: str) -> str:
+def shortened(text: str) -> str:
     line = " ".join(text[: 2 * _LONGEST_TEXT].split())
     return line if len(line) <= _LONGEST_TEXT else line[: _LONGEST_TEXT - 1] + "…"

@@ -24,7 +24,7 @@ from gdtutor.core.language import _
 from gdtutor.storage.reader.options import DECIMAL_MARKS, ENCODINGS, KINDS, SEPARATORS
 from gdtutor.storage.tables import Reading, ReadOptions, examine
 from gdtutor.ui import theme
-from gdtutor.ui.data.model import cell_text
+from gdtutor.ui.data.model import cell_text, shortened
 from gdtutor.ui.runner import Runner
 from gdtutor.ui.widgets import Choice, column, holding, label, named, note, row
 
@@ -109,7 +109,7 @@ class Preview(QDialog):
         header.setFont(theme.font(bold=True))
         header.setDefaultAlignment(_RIGHT)
         header.setMinimumSectionSize(theme.px(112))
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         return table
 
     def _pick(self, option: str, key: str) -> None:
@@ -142,6 +142,7 @@ class Preview(QDialog):
         self._question.setText(f"⚠ {reading.doubt}")
         self._question.setVisible(reading.doubt is not None)
         self._notes.setText(" ".join(reading.notes[:5]))
+        self._notes.setVisible(bool(reading.notes))
         self._choices["sheet"].offer({name: name for name in reading.sheets})
         self._choices["header"].display("yes" if understood.header else "no")
         for option in ("sheet", "separator", "decimal", "encoding"):
@@ -158,7 +159,7 @@ class Preview(QDialog):
     def _lay_out_columns(self, names: list[str]) -> None:
         self._table.setColumnCount(0)
         self._table.setColumnCount(len(names))
-        self._table.setHorizontalHeaderLabels([name[:30] for name in names])
+        self._table.setHorizontalHeaderLabels(list(map(shortened, names)))
         self._table.setRowCount(1)
         self._table.setRowHeight(0, theme.px(28))
         self._kinds = []

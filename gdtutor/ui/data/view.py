@@ -85,6 +85,8 @@ class DataView(View):
             sentences.append(
                 _("Type a number, then Tab for the next cell. Double-click a name to change it.")
             )
+        if design is None and self.session.error:
+            sentences.append(_("Until this table can run, the plots show the last run."))
         if design and len(design.left_out):
             sentences.append(left_out_sentence(design))
         if design and design.problem.split:
