@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import Figure, frame_ms, longest_stall_ms, real_window, seconds, settle
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QDialog, QTableView
 
 from gdtutor.core.errors import UserError
 from gdtutor.storage import limits
@@ -89,6 +89,14 @@ def in_the_window(folder, plain):
         ):
             stall = max(longest_stall_ms(window, act), 1000 * settle(window, 1.0))
             yield Figure(f"Longest stall {name}, and keeping it for recovery", stall, "ms", 100, 50)
+        (wide := folder / "wide.csv").write_text(("1.5," * 99 + "2\n") * 100)
+        large = session.saved
+        window.files.open_path(wide)
+        settle(window)
+        stall = longest_stall_ms(window, lambda: session.ask("reread"))
+        yield Figure("Longest stall previewing 100 columns", stall, "ms", 100, 50)
+        window.findChild(QDialog, "preview").close()
+        session.load(large)
         session.edit_problem(split=(60, 20, 20))
         session.edit(batch=32, rate=0.01)
         yield Figure("A mini-batch step with its Data tab open", frame_ms(window), "ms", 16, 8)

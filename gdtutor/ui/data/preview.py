@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
     QGridLayout,
-    QHeaderView,
     QPushButton,
     QSpinBox,
     QTableWidget,
@@ -28,7 +27,7 @@ from gdtutor.ui.data.model import cell_text, shortened
 from gdtutor.ui.runner import Runner
 from gdtutor.ui.widgets import Choice, column, holding, label, named, note, row
 
-_ROWS_SHOWN, _COLUMNS_SHOWN = 25, 60
+_ROWS_SHOWN, _COLUMNS_SHOWN = 12, 60
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -109,7 +108,6 @@ class Preview(QDialog):
         header.setFont(theme.font(bold=True))
         header.setDefaultAlignment(_RIGHT)
         header.setMinimumSectionSize(theme.px(112))
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         return table
 
     def _pick(self, option: str, key: str) -> None:
@@ -181,6 +179,7 @@ class Preview(QDialog):
                 )
                 item.setTextAlignment(_RIGHT)
                 self._table.setItem(place + 1, at, item)
+        self._table.resizeColumnsToContents()  # once: left to itself, Qt measures after every cell
 
     def _finish(self) -> None:
         """Opening agrees to the answer on show."""
