@@ -1,11 +1,98 @@
-"""LearningCommands."""
+"""Lessons and the glossary. Their modules are imported on first use."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent
+from PySide6.QtWidgets import QDialog, QFileDialog
 
 from gdtutor.core.language import _
 from gdtutor.ui.commands.base import Commands, Menus
+from gdtutor.ui.notices import Notice
+from gdtutor.ui.preferences import preferences
+from gdtutor.ui.widgets import named
+
+if TYPE_CHECKING:
+    from gdtutor.ui.lessons.tutor import Tutor
+
+_OFFERED = "offered/lessons"
+_POINTING = (QEvent.Type.ToolTip, QEvent.Type.MouseButtonPress, QEvent.Type.ContextMenu)
 
 
 class LearningCommands(Commands):
     def declare(self, menus: Menus) -> None:
-        pass
+        menus.add("learn/10", "lessons", _("Lessons"), self._list, ["Ctrl+L"])
+        menus.add("learn/10", "openLesson", _("Open a lesson file…"), self._choose_file)
+        menus.add("learn/10", "resetLessons", _("Reset lesson progress"), self._reset)
+        menus.add("help/10", "glossary", _("Glossary"), self._glossary, ["Ctrl+G"])
+        # What was worded or drawn for the window's earlier look is made again.
+        for stale in self.window.findChildren(QDialog, "glossaryDialog"):
+            stale.setParent(None)
+            stale.deleteLater()
+        if "firstLesson" in self.session.notices.shown:
+            self._offer_first()
+
+    def started(self) -> None:
+        self.window.installEventFilter(self)
+        if not preferences().contains(_OFFERED):
+            preferences().setValue(_OFFERED, True)
+            self._offer_first()
+
+    def closed(self) -> None:
+        self.window.removeEventFilter(self)
+        if self.session.findChild(QObject, "tutor"):
+            self._tutor().close()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Labels ignore the mouse, so what happens on one reaches the window."""
+        if event.type() not in _POINTING:
+            return False
+        from gdtutor.ui.lessons.terms import explain
+
+        if isinstance(event, QMouseEvent):
+            is_click = event.button() == Qt.MouseButton.LeftButton
+            return is_click and explain(self.window, event.type(), event.globalPosition().toPoint())
+        assert isinstance(event, QHelpEvent | QContextMenuEvent)
+        return explain(self.window, event.type(), event.globalPos())
+
+    def _tutor(self) -> "Tutor":
+        from gdtutor.ui.lessons.tutor import tutor_of
+
+        return tutor_of(self.session)
+
+    def _offer_first(self) -> None:
+        text = _("New to gradient descent? The first lesson takes five minutes.")
+        answers = [(_("Start lesson 1"), self._start_first), (_("All lessons"), self._list)]
+        self.session.notices.post(Notice(text, answers), "firstLesson")
+
+    def _start_first(self) -> None:
+        from gdtutor.teaching.lessons.library import contents
+
+        self._tutor().start(contents()[0].key)
+
+    def _list(self) -> None:
+        self.session.ask("showLesson")
+        self._tutor().leave()
+
+    def _reset(self) -> None:
+        self._tutor().reset_progress()
+
+    def _choose_file(self) -> None:
+        from gdtutor.ui.data.recent import last_folder
+
+        title = _("Open a lesson file")
+        dialog = named(QFileDialog(self.window, title, str(last_folder())), "lessonDialog")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setNameFilters([_("Lessons") + " (*.toml)", _("All files") + " (*)"])
+        dialog.fileSelected.connect(lambda name: self._tutor().open(Path(name)))
+        dialog.open()
+
+    def _glossary(self) -> None:
+        """It opens at the term of the control that has the focus."""
+        from gdtutor.ui.lessons.glossary import show_glossary
+        from gdtutor.ui.lessons.terms import term_of
+
+        term = term_of(self.window.focusWidget())
+        show_glossary(self.window, term.key if term else "")

@@ -1,1 +1,1 @@
-"""The window's lessons views."""
+"""The Lesson tab and the glossary."""

@@ -1,0 +1,113 @@
+"""A learner's way through a lesson: the page that they are on, and what they have answered."""
+
+import math
+import random
+from dataclasses import dataclass, field
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.core.numerals import parse_number
+from gdtutor.teaching.lessons.figures import Figures
+from gdtutor.teaching.lessons.lesson import ChoiceQuestion, Lesson, NumberQuestion, Page
+from gdtutor.teaching.lessons.markup import Block, Paragraph, Span, Text, reads_right_to_left
+
+_TRIES_BEFORE_HELP = 2
+_NEARLY = 0.02
+
+
+def matches(given: float, answer: float) -> bool:
+    """Right to three significant digits. A whole or a shorter answer must be exact."""
+    if math.isclose(given, answer, rel_tol=1e-9, abs_tol=1e-12):
+        return True
+    if any(math.isclose(answer, short) for short in (round(answer), float(f"{answer:.3g}"))):
+        return False
+    return abs(given - answer) < 10.0 ** (math.floor(math.log10(abs(answer))) - 2)
+
+
+@dataclass
+class Reply:
+    """What was given on one page. It holds no wording, so it outlasts a change of language."""
+
+    given: list[str] = field(default_factory=list)  # typed numbers, or the keys of options
+    is_met: bool = False
+    is_revealed: bool = False
+
+
+class Attempt:
+    def __init__(self, lesson: Lesson, figures: Figures, place: int = 0) -> None:
+        self.lesson, self.figures = lesson, figures
+        self.place = min(max(place, 0), len(lesson.pages) - 1)
+        self.replies = [Reply(is_met=index < self.place) for index in range(len(lesson.pages))]
+
+    @property
+    def page(self) -> Page:
+        return self.lesson.pages[self.place]
+
+    @property
+    def reply(self) -> Reply:
+        return self.replies[self.place]
+
+    @property
+    def is_on_last_page(self) -> bool:
+        return self.place == len(self.lesson.pages) - 1
+
+    @property
+    def has_fresh_numbers(self) -> bool:
+        return self.is_on_last_page and bool(self.lesson.fresh)
+
+    @property
+    def may_go_on(self) -> bool:
+        """An answer that was shown does not finish a lesson that can ask again."""
+        is_excused = self.reply.is_revealed and not self.has_fresh_numbers
+        return self.page.demand is None or self.reply.is_met or is_excused
+
+    @property
+    def may_reveal(self) -> bool:
+        is_open = not (self.reply.is_met or self.reply.is_revealed)
+        return is_open and len(self.reply.given) >= _TRIES_BEFORE_HELP
+
+    def blocks(self, text: Text) -> list[Block]:
+        return text.blocks(self.figures.look_up)
+
+    def options(self, question: ChoiceQuestion) -> list[str]:
+        """Their keys, shuffled, in an order that holds for as long as the numbers do."""
+        keys = list(question.options)
+        random.Random(f"{self.figures.seed} {self.page.key}").shuffle(keys)
+        return keys
+
+    def give(self, answer: str) -> None:
+        """A typed number, or the key of an option."""
+        self.reply.given.append(answer)
+        self.reply.is_met = not self.objection()
+
+    def objection(self) -> list[Block]:
+        """Why the latest answer is wrong. It is empty for a right one."""
+        question = self.page.demand
+        if not self.reply.given:
+            return []
+        given = self.reply.given[-1]
+        if isinstance(question, ChoiceQuestion):
+            return self.blocks(question.reasons[given]) if given else []
+        assert isinstance(question, NumberQuestion)
+        try:
+            return self._objection_to(parse_number(given), question)
+        except UserError as error:
+            return _sentence(str(error))
+
+    def _objection_to(self, given: float, question: NumberQuestion) -> list[Block]:
+        answer = question.answer.value(self.figures.look_up)
+        if matches(given, answer):
+            return []
+        for key, slip in question.slips.items():
+            if matches(given, slip.value(self.figures.look_up)):
+                return self.blocks(question.reasons[key])
+        opening: list[Block] = []
+        if matches(-given, answer):
+            opening = _sentence(_("The size is right, but the sign is not."))
+        elif math.isclose(given, answer, rel_tol=_NEARLY):
+            opening = _sentence(_("That is close. Keep more digits as you work."))
+        return opening + self.blocks(question.hint)
+
+
+def _sentence(text: str) -> list[Block]:
+    return [Paragraph([Span(text)], reads_right_to_left(text))]

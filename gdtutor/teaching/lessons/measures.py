@@ -1,0 +1,74 @@
+"""The numbers that a lesson can quote from a run."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from gdtutor.core.arrays import Floats
+from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
+from gdtutor.core.language import _
+from gdtutor.teaching.coach.rates import rates_at
+from gdtutor.teaching.lessons.entries import require_choice
+from gdtutor.teaching.scores import scores
+
+Measures = dict[str, Callable[[], float]]
+
+
+@np.errstate(all="ignore")
+def measure(descent: Descent, name: str, index: int | None) -> float:
+    """`index` is a step, and by default the last. For a column of the data it is a row."""
+    model, last = descent.model, descent.trace.last
+    columns = model.design.problem.data.by_name if model.design else {}
+    if name in columns and index is not None:
+        values = columns[name].values
+        return float(values[_within(index, 1, len(values)) - 1])
+    step = last if index is None else _within(index, 0, last)
+    known = _at_weights(descent, descent.trace.weights[step]) | _of_run(descent, step)
+    if model.minimum:
+        known |= {f"best_{k}": v for k, v in _at_weights(descent, model.minimum.values).items()}
+    return float(known[require_choice(name, known)]())
+
+
+def _within(index: int, first: int, last: int) -> int:
+    if not first <= index <= last:
+        message = _(
+            "[{index}] must be from {first} to {last}.", index=index, first=first, last=last
+        )
+        raise UserError(message)
+    return index
+
+
+def _at_weights(descent: Descent, w: Floats) -> Measures:
+    model, design = descent.model, descent.model.design
+
+    def slope(j: int) -> float:
+        return float(model.objective.gradient(w)[j])
+
+    known: Measures = {}
+    for j, parameter in enumerate(model.parameters):
+        known |= {parameter: partial(w.item, j), f"slope_{parameter}": partial(slope, j)}
+    known["cost"] = partial(model.objective.cost, w)
+    if model.validation:
+        known["validation"] = partial(model.validation.cost, w)
+    if design:
+        known["prediction"] = partial(model.predict, dict(descent.experiment.example), w)
+        if design.problem.is_logistic:
+            known["accuracy"] = lambda: scores(design, design.training, w)["accuracy"]
+    return known
+
+
+def _of_run(descent: Descent, step: int) -> Measures:
+    experiment, design = descent.experiment, descent.model.design
+    values: dict[str, float] = {"rate": experiment.rate, "steps": descent.trace.last}
+    if experiment.epsilon:
+        values["epsilon"] = experiment.epsilon
+    if rates := rates_at(descent, step):
+        values |= {"limit": rates.limit, "thinness": rates.curvature.thinness}
+    if design:
+        values["rows"] = len(design.training.y)
+        for j, scale in enumerate(design.scales, 1):
+            values |= {f"centre{j}": scale.centre, f"spread{j}": scale.spread}
+            values |= {f"low{j}": scale.apply(scale.low), f"high{j}": scale.apply(scale.high)}
+    return {name: partial(float, value) for name, value in values.items()}

@@ -1,0 +1,115 @@
+"""From a run's settings in a lesson's file to an Experiment."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from gdtutor.core import limits
+from gdtutor.core.dataset import Dataset
+from gdtutor.core.experiment import DataProblem, Experiment, FormulaProblem, TableStyle
+from gdtutor.core.features import default_problem
+from gdtutor.core.language import _
+from gdtutor.core.numerals import plain
+from gdtutor.core.sampling import parse_shares
+from gdtutor.storage.samples import SAMPLES
+from gdtutor.teaching.lessons.entries import Entry, at
+from gdtutor.teaching.lessons.markup import NUMBER
+from gdtutor.teaching.lessons.quantities import LookUp, read_quantity
+
+MOST_STEPS = 10_000
+
+_SOURCES = ("formula", "sample", "data")
+_OF_DATA = ("target", "features", "bias", "degree", "scaling", "scale", "cost", "l2", "split")
+_OF_DESCENT = ("rate", "start", "steps", "epsilon", "optimizer", "beta", "batch", "seed", "example")
+_OF_STYLE = ("notation", "decimals")
+_WHOLE = {
+    "degree": limits.DEGREE,
+    "steps": MOST_STEPS,
+    "batch": MOST_STEPS,
+    "seed": limits.SEED,
+    "decimals": limits.DECIMALS,
+}
+
+
+def read_run(entry: Entry, earlier: Mapping[str, Mapping[str, Entry]]) -> dict[str, Entry]:
+    """Its settings, with those of the earlier run that it is like."""
+    own = entry.table("like", *_SOURCES, *_OF_DATA, *_OF_DESCENT, *_OF_STYLE)
+    settings = dict(earlier[own.pop("like").choice(earlier)]) if "like" in own else {}
+    if own.keys() & _SOURCES:
+        settings = {key: value for key, value in settings.items() if key not in _SOURCES}
+    settings |= own
+    if len(settings.keys() & _SOURCES) != 1:
+        raise entry.mistake(_("A run needs exactly one of: {list}.", list=", ".join(_SOURCES)))
+    return settings
+
+
+def build_experiment(
+    settings: Mapping[str, Entry], look_up: LookUp, sample: Callable[[str], Dataset]
+) -> Experiment:
+    """One setting at a time, so that a refusal has that setting's place."""
+    problem, style = _problem(settings, look_up, sample), TableStyle()
+    experiment = Experiment(problem)
+    for key, entry in settings.items():
+        if key in _SOURCES:
+            continue
+        with at(entry.place):
+            change = {key.replace("scale", "scaling_overrides"): _value(key, entry, look_up)}
+            if key in _OF_STYLE:
+                style = replace(style, **change)
+            elif key in _OF_DESCENT:
+                experiment = replace(experiment, **change)
+            elif isinstance(problem, DataProblem):
+                problem = replace(problem, **change)
+            else:
+                raise entry.mistake(_("This setting needs data, and the run has a formula."))
+    return replace(experiment, problem=problem, style=style)
+
+
+def _problem(
+    settings: Mapping[str, Entry], look_up: LookUp, sample: Callable[[str], Dataset]
+) -> FormulaProblem | DataProblem:
+    if entry := settings.get("formula"):
+        place = entry.place
+
+        def number(source: str) -> str:
+            value = read_quantity(Entry(source, place)).value(look_up)
+            return f"({plain(value)})" if value < 0 else plain(value)
+
+        return FormulaProblem(NUMBER.sub(lambda match: number(match[1]), entry.text()))
+    entry = settings.get("sample") or settings["data"]
+    data = sample(entry.choice(SAMPLES)) if "sample" in settings else _typed_data(entry, look_up)
+    target = settings.get("target")
+    with at((target or entry).place):
+        return default_problem(data, target.text() if target else None)
+
+
+def _typed_data(entry: Entry, look_up: LookUp) -> Dataset:
+    columns = {
+        name: [read_quantity(cell).value(look_up) for cell in column.items()]
+        for name, column in entry.table().items()
+    }
+    if len({len(cells) for cells in columns.values()}) > 1:
+        raise entry.mistake(_("Every column needs the same number of values."))
+    return Dataset.of_numbers(_("The lesson’s data"), columns)
+
+
+def _value(key: str, entry: Entry, look_up: LookUp) -> Any:
+    def numbers() -> list[tuple[str, float]]:
+        return [(name, read_quantity(e).value(look_up)) for name, e in entry.table().items()]
+
+    match key:
+        case "rate" | "epsilon" | "beta" | "l2":
+            return read_quantity(entry).value(look_up)
+        case "bias":
+            return entry.switch()
+        case "features":
+            return tuple(feature.text() for feature in entry.items())
+        case "split":
+            return parse_shares(entry.text())
+        case "scale":
+            return tuple((name, method.text()) for name, method in entry.table().items())
+        case "start":
+            return tuple(numbers())
+        case "example":
+            return tuple((name, plain(value)) for name, value in numbers())
+    return read_quantity(entry).whole(look_up, _WHOLE[key]) if key in _WHOLE else entry.text()

@@ -1,0 +1,115 @@
+"""What still differs between the learner's run and the one that a task asks for."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdtutor.core.conventions import COSTS
+from gdtutor.core.descent import Descent
+from gdtutor.core.design import Design
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import NOTATIONS, DataProblem, Experiment, FormulaProblem
+from gdtutor.core.formula.printing import pretty_name
+from gdtutor.core.language import _, left_to_right
+from gdtutor.core.numerals import brief, parse_number, plain
+from gdtutor.core.optimizers import OPTIMIZERS
+from gdtutor.core.scaling import METHODS
+
+_Difference = tuple[bool, str, str]  # whether it differs, the control's label, the value needed
+
+
+def has_same_data(ours: Experiment, theirs: Experiment) -> bool:
+    """Two formulas count as the same: neither has any."""
+    a, b = ours.problem, theirs.problem
+    if not (isinstance(a, DataProblem) and isinstance(b, DataProblem)):
+        return type(a) is type(b)
+    return a.data.by_name.keys() == b.data.by_name.keys() and all(
+        np.array_equal(column.values, b.data.by_name[column.name].values)
+        for column in a.data.columns
+    )
+
+
+def still_to_set(done: Descent, wanted: Descent) -> str:
+    """A sentence on the first setting that differs, or "". Any spelling of a formula will do."""
+    if not has_same_data(done.experiment, wanted.experiment):
+        return _("This is not the lesson’s problem. Press “Set it up again”.")
+    for differs, control, value in _differences(done, wanted):
+        if differs:
+            return _("Still to do: set “{control}” to {value}.", control=control, value=value)
+    return ""
+
+
+def _differences(done: Descent, wanted: Descent) -> Iterator[_Difference]:
+    ours, theirs = done.experiment, wanted.experiment
+    if isinstance(theirs.problem, FormulaProblem):
+        yield not _is_same_formula(done, wanted), _("Cost function"), theirs.problem.text
+    elif done.model.design and wanted.model.design:
+        yield from _design_differences(done.model.design, wanted.model.design)
+    optimizer = OPTIMIZERS[theirs.optimizer]
+    yield ours.optimizer != theirs.optimizer, _("Method"), _(optimizer.label)
+    labels = {"rate": _("Rate α"), "beta": "β", "beta2": "β₂", "guard": _("Guard ε")}
+    settings = {setting: labels[setting] for setting in optimizer.settings.values()}
+    settings |= {"batch": _("Batch"), "epsilon": "ε", "rounding": _("Round"), "seed": _("Seed")}
+    for setting, label in settings.items():
+        mine, needed = getattr(ours, setting), getattr(theirs, setting)
+        is_same = mine == needed or (mine and needed and math.isclose(mine, needed))
+        yield not is_same, label, _("off") if needed is None else brief(needed, 10)
+    yield bool(theirs.batch) and not ours.shuffle, _("Shuffle"), _("on")
+    for j, name in enumerate(wanted.parameters):
+        mine, needed = done.trace.weights[0, j], wanted.trace.weights[0, j]
+        yield not math.isclose(mine, needed), _("Start"), f"{pretty_name(name)} = {brief(needed)}"
+    notation = theirs.style.notation
+    yield notation != "w" and ours.style.notation == "w", _("Notation"), _(NOTATIONS[notation])
+    decimals, fewest = ours.style.decimals, theirs.style.decimals or 0
+    is_too_few = fewest > 4 and decimals is not None and decimals < fewest
+    yield is_too_few, _("Decimals shown"), brief(fewest)
+    for name, typed in theirs.example:
+        yield _number(dict(ours.example).get(name, "")) != _number(typed), name, typed
+
+
+def _design_differences(done: Design, wanted: Design) -> Iterator[_Difference]:
+    ours, theirs = done.problem, wanted.problem
+    yield ours.target != theirs.target, _("Predict"), theirs.target
+    yield ours.cost != theirs.cost, _("Cost"), _(COSTS[theirs.cost].label)
+    yield ours.bias != theirs.bias, _("Bias"), _("on") if theirs.bias else _("off")
+    powers = _("Up to degree {n}", n=brief(theirs.degree)) if theirs.degree > 1 else _("None")
+    yield ours.degree != theirs.degree, _("Powers"), powers
+    yield (
+        ours.split != theirs.split,
+        _("Split"),
+        "/".join(map(plain, theirs.split or ())) or _("off"),
+    )
+    yield ours.l2 != theirs.l2, _("Ridge λ"), brief(theirs.l2)
+    mine, needed = _methods_by_values(done), _methods_by_values(wanted)
+    is_same = len(done.features) == len(wanted.features) and mine.keys() == needed.keys()
+    yield not is_same, _("Features"), left_to_right(", ".join(theirs.features))
+    for values, (name, method) in needed.items():
+        is_own = dict(ours.scaling_overrides + theirs.scaling_overrides)
+        label = _("Scaling of {feature}", feature=name) if is_own else _("Scaling")
+        yield mine[values][1] != method, label, _(METHODS[method].label)
+
+
+def _methods_by_values(design: Design) -> dict[tuple[str, ...], tuple[str, str]]:
+    """Features are told apart by their values, so that a·b is b·a."""
+    columns = {column.name: column.values for column in design.problem.data.columns}
+    return {
+        tuple(f"{value:.9g}" for value in feature.values(columns)): (feature.name, scale.method)
+        for feature, scale in zip(design.features, design.scales, strict=True)
+    }
+
+
+@np.errstate(all="ignore")
+def _is_same_formula(done: Descent, wanted: Descent) -> bool:
+    if done.parameters != wanted.parameters:
+        return False
+    points = np.random.RandomState(0).uniform(-3, 3, (12, len(wanted.parameters)))
+    costs = (descent.objective.costs(points) for descent in (done, wanted))
+    return np.allclose(next(costs), next(costs), rtol=1e-9, atol=0, equal_nan=True)
+
+
+def _number(typed: str) -> float | None:
+    try:
+        return parse_number(typed)
+    except UserError:
+        return None

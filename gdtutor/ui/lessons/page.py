@@ -1,0 +1,208 @@
+"""One page of a lesson: its text, what it asks for, and the response."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from shiboken6 import isValid
+
+from gdtutor.core.language import _
+from gdtutor.core.numerals import brief
+from gdtutor.teaching.lessons.attempt import Attempt
+from gdtutor.teaching.lessons.controls import CONTROLS
+from gdtutor.teaching.lessons.lesson import ChoiceQuestion, NumberQuestion, Task
+from gdtutor.ui import theme
+from gdtutor.ui.lessons import pointing
+from gdtutor.ui.lessons.demands import Choices, NumberBox, TaskWatch
+from gdtutor.ui.lessons.prose import Prose
+from gdtutor.ui.lessons.tutor import Tutor
+from gdtutor.ui.session import Session
+from gdtutor.ui.widgets import button, column, holding, label, named, note, row, scrolling
+
+
+class PageView(QWidget):
+    def __init__(self, session: Session, tutor: Tutor, attempt: Attempt) -> None:
+        super().__init__()
+        self._session, self._tutor, self._attempt = session, tutor, attempt
+        self._page = page = attempt.page
+        self._rings: list[pointing.Ring] = []
+        self._has_begun = False
+        self._text = Prose(session, "lessonText", attempt.blocks(page.text))
+        self._demand = self._build_demand()
+        self._verdict = named(label(bold=True, wrap=True), "lessonVerdict")
+        self._response = Prose(session, "lessonResponse")
+        self._box = QFrame()
+        self._box.setLayout(column(self._verdict, self._response, margin=8, spacing=4))
+        self._reveal = button(_("Show the answer"), self._show_answer, "lessonReveal", quiet=True)
+        self._again = button(_("New numbers"), tutor.draw_again, "lessonNewNumbers", quiet=True)
+        self._restore = button(
+            _("Set it up again"), partial(tutor.turn, 0), "lessonSetUp", quiet=True
+        )
+        self._borrowed = self._borrow()
+        helpers = row(self._reveal, self._again, self._restore, None)
+        parts = [self._text, *self._borrowed, *filter(None, [self._demand]), self._box, helpers]
+        body = column(*parts, None, spacing=10)
+        body.setContentsMargins(theme.px(10), theme.px(4), theme.px(10), theme.px(4))
+        self._scroll = scrolling(holding(body))
+        self.setLayout(column(self._scroll, self._build_footer(), spacing=0))
+        self._display()
+
+    def _build_demand(self) -> Choices | NumberBox | TaskWatch | None:
+        made: Choices | NumberBox | TaskWatch
+        match demand := self._page.demand:
+            case ChoiceQuestion():
+                made = Choices(self._attempt, demand)
+            case NumberQuestion():
+                made = NumberBox(self._attempt, demand)
+            case Task():
+                made = TaskWatch(self._session, self._attempt, demand)
+            case None:
+                return None
+        made.answered.connect(self._respond)
+        return made
+
+    def _borrow(self) -> list[QWidget]:
+        sections = dict.fromkeys(CONTROLS[name].section for name in self._pointed_at())
+        views = [pointing.SECTIONS[section](self._session) for section in sections if section]
+        if not views:
+            return []
+        frame = named(QFrame(), "borrowed")
+        frame.setStyleSheet(
+            f"#borrowed {{ border: solid {theme.colours().rule}; border-width: 1px 0 }}"
+        )
+        inside = column(note(_("From the Set-up tab")), *views, spacing=4)
+        inside.setContentsMargins(0, theme.px(4), 0, theme.px(4))
+        frame.setLayout(inside)
+        return [frame]
+
+    def _build_footer(self) -> QWidget:
+        attempt, count = self._attempt, len(self._attempt.lesson.pages)
+        previous = button(_("Previous"), partial(self._tutor.turn, -1), "lessonPrevious")
+        previous.setEnabled(attempt.place > 0)
+        self._following = self._tutor.next_lesson() if attempt.is_on_last_page else ""
+        ending = _("Next lesson") if self._following else _("Finish")
+        self._next = button(ending if attempt.is_on_last_page else _("Next"), self._go_on)
+        self._next.setObjectName("lessonNext")
+        self._next.setMinimumWidth(theme.px(72))
+        place = _("Page {page} of {pages}", page=brief(attempt.place + 1), pages=brief(count))
+        bar = named(QProgressBar(maximum=count, textVisible=False), "lessonProgress")
+        bar.setValue(attempt.place + 1)
+        bar.setAccessibleName(place)
+        bar.setToolTip(place)
+        bar.setMinimumWidth(theme.px(20))
+        return holding(row(previous, bar, self._next, margin=8, spacing=12))
+
+    def _pointed_at(self) -> list[str]:
+        task, names = self._page.demand, list(self._page.point)
+        if isinstance(task, Task):
+            names += [*task.controls, *filter(None, [task.press])]
+        return list(dict.fromkeys(names))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # The other tabs can be turned only once the window has been laid out.
+        QTimer.singleShot(0, self, self._point)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._remove_rings()
+
+    def _remove_rings(self) -> None:
+        for ring in filter(isValid, self._rings):
+            ring.hide()
+            ring.deleteLater()
+        self._rings = []
+
+    def _point(self) -> None:
+        if not self.isVisible():
+            return
+        page, names = self._page, self._pointed_at()
+        controls = {
+            name: pointing.bring_into_view(name, self.window(), self._session)
+            for name in (*page.fill, *names)
+        }
+        pointed = [control for name in names if (control := controls[name])]
+        self._remove_rings()
+        self._rings = [pointing.Ring(control) for control in pointed]
+        if self._has_begun:
+            return
+        self._has_begun = True
+        values = dict(page.fill)
+        if isinstance(page.demand, Task) and self._attempt.reply.is_met:
+            values |= page.demand.controls
+        for name, value in values.items():
+            pointing.put(controls[name], value)
+        if isinstance(self._demand, TaskWatch):
+            self._demand.begin(controls)
+        self._take_focus(pointed)
+
+    def _take_focus(self, pointed: list[QWidget]) -> None:
+        if self._attempt.may_go_on:
+            self._next.setFocus()
+        elif self._demand and not isinstance(self._demand, TaskWatch):
+            self._demand.setFocus()
+        elif pointed:
+            pointed[0].setFocus()
+        self._announce(self._text.text)
+
+    def _display(self) -> None:
+        attempt, reply, page = self._attempt, self._attempt.reply, self._page
+        is_settled = reply.is_met or reply.is_revealed
+        blocks = attempt.blocks(page.then) if is_settled and page.then else attempt.objection()
+        self._verdict.setText(self._verdict_text())
+        self._response.display(blocks)
+        colours = theme.colours()
+        self._box.setObjectName("response")
+        tint = colours.tint if is_settled else colours.warm_tint
+        self._box.setStyleSheet(f"#response {{ background: {tint}; border-radius: 6px }}")
+        for widget, is_wanted in (
+            (self._box, bool(blocks)),
+            (self._reveal, attempt.may_reveal),
+            (self._again, attempt.has_fresh_numbers and is_settled),
+            (self._restore, isinstance(page.demand, Task) and not is_settled),
+        ):
+            widget.setVisible(is_wanted)
+        self._next.setEnabled(attempt.may_go_on)
+        self._next.setProperty("primary", attempt.may_go_on)
+        self._next.style().polish(self._next)
+
+    def _verdict_text(self) -> str:
+        attempt = self._attempt
+        if not attempt.reply.is_met:
+            return _("The answer") if attempt.reply.is_revealed else "✗ " + _("Not quite")
+        if attempt.is_on_last_page:
+            return "✓ " + _("Lesson complete")
+        return "✓ " + (_("Done") if isinstance(self._page.demand, Task) else _("Right"))
+
+    def _respond(self) -> None:
+        self._display()
+        self._tutor.note_progress()
+        self._announce(f"{self._verdict.text()}. {self._response.text}")
+        if not isinstance(self._demand, TaskWatch) and self._attempt.may_go_on:
+            self._next.setFocus()
+        QTimer.singleShot(60, self, self._scroll_to_response)
+
+    def _scroll_to_response(self) -> None:
+        bar = self._scroll.verticalScrollBar()
+        bar.setValue(min(bar.maximum(), self._box.y()))
+
+    def _show_answer(self) -> None:
+        assert self._demand
+        self._attempt.reply.is_revealed = True
+        self._demand.display()
+        self._respond()
+        if self._attempt.has_fresh_numbers:
+            self._again.setFocus()
+
+    def _go_on(self) -> None:
+        if not self._attempt.is_on_last_page:
+            self._tutor.turn(1)
+        elif self._following:
+            self._tutor.start(self._following)
+        else:
+            self._tutor.leave()
+
+    def _announce(self, text: str) -> None:
+        if QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))

@@ -1,0 +1,96 @@
+"""Finding the window's controls by name, bringing them into view, and ringing them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QWidget
+
+from gdtutor.core.numerals import TO_ASCII
+from gdtutor.teaching.lessons.controls import CONTROLS
+from gdtutor.ui import theme
+from gdtutor.ui.panels.descent import DescentSection
+from gdtutor.ui.panels.features import FeaturesSection
+from gdtutor.ui.panels.more import MoreSection
+from gdtutor.ui.panels.problem import ProblemSection
+from gdtutor.ui.session import Session
+
+# The Lesson tab hides Set-up, so a page shows a second view of the section that it needs.
+SECTIONS: dict[str, Callable[[Session], QWidget]] = {
+    "problem": ProblemSection,
+    "features": FeaturesSection,
+    "descent": DescentSection,
+    "more": MoreSection,
+}
+
+
+class Ring(QWidget):
+    """An outline that lies on a control and lets the mouse through."""
+
+    def __init__(self, control: QWidget) -> None:
+        super().__init__(control)
+        self.setObjectName("lessonRing")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setGeometry(control.rect())
+        control.installEventFilter(self)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.setGeometry(watched.rect())
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        width = theme.line_width(2.5)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.colours().others[0]), width))
+            inside = QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2)
+            painter.drawRoundedRect(inside, 4, 4)
+
+
+def bring_into_view(name: str, window: QWidget, session: Session) -> QWidget | None:
+    """None if the control does not apply to the open problem."""
+    _section, tab, page = CONTROLS[name]
+    if tab:
+        session.ask(f"show{tab}")
+    if page and tab == "Matrices":
+        put(_visible("matricesPage", window), page)
+    elif page and isinstance(turner := _visible(f"{page}Page", window), QAbstractButton):
+        turner.click()
+    return _visible(name, window)
+
+
+def _visible(name: str, window: QWidget) -> QWidget | None:
+    return next((found for found in window.findChildren(QWidget, name) if found.isVisible()), None)
+
+
+def put(control: QWidget | None, value: str | bool) -> None:
+    if isinstance(control, QComboBox):
+        control.setCurrentIndex(control.findData(value))
+    elif isinstance(control, QLineEdit):
+        control.setText(str(value))
+    elif isinstance(control, QAbstractButton):
+        control.setChecked(bool(value))
+
+
+def holds(control: QWidget | None, value: str | bool) -> bool:
+    if isinstance(control, QComboBox):
+        return bool(control.currentData() == value)
+    if isinstance(control, QLineEdit):
+        return _entries(control.text()) == _entries(str(value))
+    return isinstance(control, QAbstractButton) and control.isChecked() == value
+
+
+def watch(control: QWidget | None, changed: Callable[[], None]) -> None:
+    if isinstance(control, QComboBox):
+        control.currentIndexChanged.connect(changed)
+    elif isinstance(control, QLineEdit):
+        control.textChanged.connect(changed)
+    elif isinstance(control, QAbstractButton):
+        control.toggled.connect(changed)
+
+
+def _entries(typed: str) -> list[str]:
+    spaced = str.maketrans({",": " ", "،": " ", ";": " ; ", "؛": " ; "})
+    return typed.translate(TO_ASCII).translate(spaced).split()

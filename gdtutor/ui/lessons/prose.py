@@ -1,0 +1,88 @@
+"""Paragraphs and typeset formulas, with terms that lead to the glossary."""
+
+import html
+from collections.abc import Sequence
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from gdtutor.core.notation import Equation
+from gdtutor.teaching.lessons.markup import Block, Paragraph, Span
+from gdtutor.ui import theme
+from gdtutor.ui.math_label import MathLabel
+from gdtutor.ui.session import Session
+from gdtutor.ui.widgets import clear, column
+
+_LONGEST_UNBROKEN = 30  # characters of a formula that still fit one line
+
+
+def rich_text(paragraph: Paragraph) -> str:
+    direction, spacing = ("rtl", 100) if paragraph.is_right_to_left else ("ltr", 118)
+    words = "".join(_marked_up(span) for span in paragraph.spans)
+    return f'<div dir="{direction}" style="line-height: {spacing}%">{words}</div>'
+
+
+def _marked_up(span: Span) -> str:
+    text = html.escape(span.text)
+    match span.kind:
+        case "maths":
+            wrap = "nowrap" if len(span.text) <= _LONGEST_UNBROKEN else "normal"
+            return f'<span style="white-space: {wrap}">\u2066{text}\u2069</span>'
+        case "label":
+            return f"<b>\u2068{text}\u2069</b>"
+        case "term":
+            return f'<a href="{span.term}">{text}</a>'
+    return text
+
+
+def paragraph_label(paragraph: Paragraph) -> QLabel:
+    made = QLabel(wordWrap=True)
+    made.setTextFormat(Qt.TextFormat.RichText)
+    made.setText(rich_text(paragraph))
+    made.setAccessibleName(paragraph.text)
+    made.setMinimumWidth(1)
+    return made
+
+
+class Prose(QWidget):
+    def __init__(self, session: Session, name: str, blocks: Sequence[Block] = ()) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self._session, self._rows = session, column(spacing=8)
+        self.blocks: list[Block] = []
+        self.setLayout(self._rows)
+        self.display(blocks)
+
+    @property
+    def text(self) -> str:
+        return " ".join(block.text for block in self.blocks)
+
+    def display(self, blocks: Sequence[Block]) -> None:
+        self.blocks = list(blocks)
+        clear(self._rows)
+        for _kind, group in groupby(blocks, type):
+            alike = list(group)
+            if equations := [block for block in alike if isinstance(block, Equation)]:
+                formulas = column(MathLabel(self._session.runner, equations, size=15))
+                formulas.setContentsMargins(theme.px(10), 0, theme.px(10), 0)
+                self._rows.addLayout(formulas)
+            for block in alike:
+                if isinstance(block, Paragraph):
+                    self._rows.addWidget(self._label(block))
+
+    def _label(self, paragraph: Paragraph) -> QLabel:
+        made = paragraph_label(paragraph)
+        if any(span.term for span in paragraph.spans):
+            flags = Qt.TextInteractionFlag
+            made.setTextInteractionFlags(
+                flags.LinksAccessibleByMouse | flags.LinksAccessibleByKeyboard
+            )
+            made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            made.linkActivated.connect(self._look_up)
+        return made
+
+    def _look_up(self, term: str) -> None:
+        from gdtutor.ui.lessons.glossary import show_glossary
+
+        show_glossary(self.window(), term)

@@ -1,0 +1,45 @@
+"""The work that a lesson took the place of."""
+
+import uuid
+from contextlib import suppress
+
+from PySide6.QtCore import QLockFile
+
+from gdtutor.core.progress import Progress
+from gdtutor.storage.shelf import Shelf, recovery_folder
+from gdtutor.ui.data.document import Document
+from gdtutor.ui.session import Session
+
+
+class SetAside:
+    """If unsaved, it waits on a recovery shelf, so the next launch offers it if we do not."""
+
+    def __init__(self, session: Session, document: Document) -> None:
+        self._session, self._document = session, document
+        self.work, self._pins, self._by_hand = session.saved, session.pinned, session.by_hand
+        self._is_unsaved, self._file = document.unsaved() is not None, document.path
+        self._shelf = Shelf(recovery_folder() / uuid.uuid4().hex)
+        self._lock = QLockFile(f"{self._shelf.folder}.lock")
+
+    def write(self, progress: Progress) -> None:
+        if self._is_unsaved:
+            with suppress(OSError):  # writing then says why it cannot
+                recovery_folder().mkdir(parents=True, exist_ok=True)
+                self._lock.tryLock(0)
+                self._shelf.folder.mkdir(mode=0o700)
+            self._shelf.keep(self.work, progress)
+
+    def bring_back(self) -> None:
+        self._session.load(self.work)
+        self._session.set_pinned(self._pins)
+        if self._by_hand:
+            self._session.set_by_hand(True)
+        if self._file and not self._is_unsaved:
+            self._document.is_now(self._file, self.work)
+
+    def discard(self) -> None:
+        self._shelf.remove()
+        self.leave_for_next_launch()
+
+    def leave_for_next_launch(self) -> None:
+        self._lock.unlock()

@@ -1,0 +1,230 @@
+"""The lesson in progress. It outlasts the views, and is the only one to change the open work."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import Experiment
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress
+from gdtutor.storage.experiment_file import Saved
+from gdtutor.teaching.comparing.runs import distinct_label
+from gdtutor.teaching.lessons.attempt import Attempt, Reply
+from gdtutor.teaching.lessons.figures import Figures
+from gdtutor.teaching.lessons.library import bundled_lesson, contents, open_lesson
+from gdtutor.teaching.lessons.tasks import has_same_data
+from gdtutor.ui.lessons import progress
+from gdtutor.ui.lessons.set_aside import SetAside
+from gdtutor.ui.notices import Notice
+from gdtutor.ui.session import Pin, Session
+
+if TYPE_CHECKING:
+    from gdtutor.ui.window import MainWindow
+
+_MOST_DRAWS = 20
+_UNTIL_AUTOSAVED_MS = 10_000
+
+
+def tutor_of(session: Session) -> "Tutor":
+    return session.findChild(Tutor) or Tutor(session)
+
+
+class Tutor(QObject):
+    turned = Signal()  # to another page, to another lesson or to the list
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setObjectName("tutor")
+        self._session = session
+        self._document = cast("MainWindow", session.parent()).files.document
+        self.attempt: Attempt | None = None
+        self.set_aside: list[SetAside] = []
+        self._returned: list[SetAside] = []
+        self._left: Experiment | None = None  # what the last lesson left in the window
+        self._seeds = random.Random()
+
+    def start(self, key: str) -> None:
+        reached, seed = progress.page_reached(key), self._new_seed()
+
+        def prepare(report: Progress) -> Attempt:
+            lesson = bundled_lesson(key)
+            place = next((n for n, page in enumerate(lesson.pages) if page.key == reached), 0)
+            return Attempt(lesson, Figures(lesson, seed, report), place)
+
+        self._prepare(prepare)
+
+    def open(self, path: Path) -> None:
+        seed = self._new_seed()
+        retry = (_("Try again"), partial(self.open, path))
+
+        def refuse(error: UserError) -> None:
+            self._session.notices.post(Notice(str(error), [retry], is_error=True), "lessons")
+
+        self._prepare(lambda report: Attempt(*open_lesson(path, seed, report)), refuse)
+
+    def next_lesson(self) -> str:
+        """The key of the bundled lesson after this one, if there is one."""
+        keys = [listing.key for listing in contents()]
+        following = dict(pairwise(keys))
+        return following.get(self.attempt.lesson.key, "") if self.attempt else ""
+
+    def turn(self, pages: int) -> None:
+        assert self.attempt
+        self._show(self.attempt, self.attempt.place + pages)
+
+    def draw_again(self) -> None:
+        """The last question, on other numbers."""
+        earlier, seed = self.attempt, self._new_seed()
+        assert earlier
+
+        def prepare(report: Progress) -> Attempt:
+            for draw in range(_MOST_DRAWS):
+                figures = Figures(earlier.lesson, seed + draw, report)
+                if figures.fresh != earlier.figures.fresh:
+                    break
+            attempt = Attempt(earlier.lesson, figures, earlier.place)
+            attempt.replies = [*earlier.replies[:-1], Reply()]
+            return attempt
+
+        self._prepare(prepare)
+
+    def note_progress(self) -> None:
+        attempt = self.attempt
+        if attempt and attempt.lesson.key:
+            if attempt.is_on_last_page and attempt.may_go_on:
+                progress.note_done(attempt.lesson.key)
+            else:
+                progress.note_page(attempt.lesson.key, attempt.page.key)
+
+    def reset_progress(self) -> None:
+        forgotten = progress.forget()
+        self.leave()
+
+        def undo() -> None:
+            progress.remember(forgotten)
+            self.turned.emit()
+
+        text = _("Your progress in the lessons has been reset.")
+        self._session.notices.post(Notice(text, [(_("Undo"), undo)]), "lessons")
+
+    def retranslate(self) -> None:
+        if self.attempt and self.attempt.lesson.key:
+            self.attempt.lesson = bundled_lesson(self.attempt.lesson.key)
+
+    def leave(self) -> None:
+        """To the list. The lesson's experiment stays, to be played with."""
+        self._session.runner.drop(self)
+        if self.attempt and not self._is_own_work():
+            self._left = self._session.draft
+        self.attempt = None
+        self.turned.emit()
+
+    def back_to_work(self) -> None:
+        self._session.notices.withdraw("lessons")
+        if self.set_aside:
+            self._keeping_own_work(self._bring_back)
+
+    def close(self) -> None:
+        self._discard_returned()
+        for waiting in self.set_aside:
+            waiting.leave_for_next_launch()
+
+    def _bring_back(self) -> None:
+        earliest = self.set_aside.pop(0)
+        self.leave()
+        earliest.bring_back()
+        self._returned.append(earliest)
+        QTimer.singleShot(_UNTIL_AUTOSAVED_MS, self, self._discard_returned)
+        self._session.ask("showSetUp")
+        if self.set_aside:
+            text = _("Other work of yours was put aside during the lessons.")
+            offer = Notice(text, [(_("Bring it back"), self.back_to_work)])
+            self._session.notices.post(offer, "lessons")
+
+    def _discard_returned(self) -> None:
+        while self._returned:
+            self._returned.pop().discard()
+
+    def _new_seed(self) -> int:
+        return self._seeds.getrandbits(32)
+
+    def _prepare(
+        self,
+        work: Callable[[Progress], Attempt],
+        failed: Callable[[UserError], object] | None = None,
+    ) -> None:
+        def begin(attempt: Attempt) -> None:
+            for offer in ("lessons", "firstLesson"):
+                self._session.notices.withdraw(offer)
+            self._show(attempt, attempt.place, is_new=True)
+
+        self._session.runner.start(self, work, begin, failed, _("Preparing the lesson…"))
+
+    def _show(self, attempt: Attempt, place: int, is_new: bool = False) -> None:
+        def show() -> None:
+            self.attempt, attempt.place = attempt, place
+            self._stage(attempt, 0 if is_new else self._session.test_looks)
+            self.note_progress()
+            self.turned.emit()
+            self._session.ask("showLesson")
+
+        self._keeping_own_work(show)
+
+    def _stage(self, attempt: Attempt, test_looks: int) -> None:
+        """Make the window show what the page speaks of."""
+        session, runs = self._session, attempt.figures.runs
+        scene = attempt.page.after if attempt.reply.is_met else attempt.page.before
+        wanted = replace(attempt.figures.saved(scene), test_looks=test_looks)
+        self._document.detach()  # or Save would write the lesson over the learner's file
+        session.set_by_hand(False)
+        session.pause()
+        if session.saved != wanted or session.error:
+            session.load(wanted)
+        session.notices.withdraw("replaced")
+        session.pick("")
+        pins: list[Pin] = []
+        for run in (runs[name] for name in scene.pins):
+            label = distinct_label(run, [(pin.label, pin.descent) for pin in pins])
+            pins.append(Pin(label, run, run.trace.last))
+        session.set_pinned(pins)
+
+    def _is_own_work(self) -> bool:
+        """During a lesson, other settings are only play, and Undo has them. Other data is not."""
+        session = self._session
+        if self.attempt:
+            runs = self.attempt.figures.runs.values()
+            return not any(has_same_data(session.draft, run.experiment) for run in runs)
+        is_untouched = session.saved == Saved(Experiment()) and not session.pinned
+        return session.draft != self._left and not (is_untouched and not self._document.path)
+
+    def _keeping_own_work(self, proceed: Callable[[], None]) -> None:
+        """Go on only once any work of the learner's own is safely on disk."""
+        session = self._session
+        session.pause()
+        if not self._is_own_work():
+            proceed()
+            return
+        aside = SetAside(session, self._document)
+
+        def written(_nothing: None) -> None:
+            if session.saved == aside.work:
+                self.set_aside.append(aside)
+                proceed()
+            else:
+                aside.discard()
+                self._keeping_own_work(proceed)
+
+        def not_written(error: UserError) -> None:
+            text = _("Your work is kept only until gdtutor closes. {reason}", reason=error)
+            session.notices.post(Notice(text, is_error=True))
+            written(None)
+
+        label = _("Putting your work aside…")
+        session.runner.start(self, aside.write, written, not_written, label)
