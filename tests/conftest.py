@@ -70,6 +70,7 @@ def window(qtbot):
         area.may_close = lambda: True
     opened.close()
     opened.deleteLater()
+    QApplication.clipboard().clear()  # the offscreen platform would free it after Python has gone
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert set(threading.enumerate()) <= threads
 

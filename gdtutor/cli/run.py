@@ -19,6 +19,7 @@ from gdtutor.core.descent import Descent
 from gdtutor.core.language import _
 from gdtutor.core.step_table import StepTable, choose_steps
 from gdtutor.core.verdict import STATUSES, judge
+from gdtutor.teaching.coach import advise
 
 _MOST_ROWS_UNASKED = 1_001
 
@@ -80,7 +81,8 @@ def _print_text(table: StepTable, steps: Indices, options: Namespace) -> None:
         cells = [[table.shown(step, column) for column in table.columns] for step in steps.tolist()]
         print_table([[column.title for column in table.columns], *cells])
         print(_("Add “--rows all” to see every row.") if is_cut else "")
-    verdict = judge(descent, descent.trace.last)
-    print(_(STATUSES[verdict.status]))
+    last = descent.trace.last
+    advice, status = advise(descent, last), _(STATUSES[judge(descent, last).status])
+    print(f"{status}. {advice.sentence}", *advice.notes, sep="\n")
     for line in result_lines(descent, descent.trace.weights[-1], notation):
         print(line)

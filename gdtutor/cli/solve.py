@@ -7,6 +7,7 @@ from gdtutor.cli.summary import model_facts, result_lines, set_up_lines
 from gdtutor.cli.terminal import print_json
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
+from gdtutor.core.normal_equation import dependent_sentence
 from gdtutor.core.notation import symbols
 from gdtutor.core.numerals import brief
 
@@ -33,6 +34,8 @@ def main(options: Namespace) -> int:
         return 0
     answer = [f"{s.text} = {brief(best.values[s.index], 12)}" for s in symbols(model, notation)]
     answer.append(f"J = {brief(best.cost, 12)}")
+    if model.design and model.solution and model.solution.dependent:
+        answer.append(dependent_sentence(model.design, model.solution))
     lines = [
         *set_up_lines(descent, notation),
         "",

@@ -3,8 +3,8 @@
 from gdtutor.core.arrays import Floats
 from gdtutor.core.descent import Descent
 from gdtutor.core.design import left_out_sentence
+from gdtutor.core.errors import UserError
 from gdtutor.core.language import _, ngettext
-from gdtutor.core.normal_equation import dependent_sentence
 from gdtutor.core.notation import cost_equations, feature_symbol, symbols
 from gdtutor.core.numerals import brief
 
@@ -27,8 +27,8 @@ def model_facts(descent: Descent, weights: Floats) -> dict[str, object]:
         facts["original_units"] = design.in_original_units(weights)
     if model.solution and model.solution.dependent:
         facts["dependent"] = [model.parameters[index] for index in model.solution.dependent]
-    if descent.experiment.example:
-        facts["prediction"] = model.predict(dict(descent.experiment.example), weights)
+    if (prediction := _prediction(descent, weights)) is not None:
+        facts["prediction"] = prediction
     return facts
 
 
@@ -57,9 +57,16 @@ def result_lines(descent: Descent, weights: Floats, notation: str) -> list[str]:
         ]
         listed = ", ".join([*named, _("intercept = {value}", value=brief(intercept, 8))])
         lines.append(_("In the original units: {weights}", weights=listed))
-    if design and model.solution and model.solution.dependent:
-        lines.append(dependent_sentence(design, model.solution))
-    if design and descent.experiment.example:
-        prediction = model.predict(dict(descent.experiment.example), weights)
+    if (prediction := _prediction(descent, weights)) is not None:
         lines.append(_("Prediction: {value}", value=brief(prediction, 8)))
     return lines
+
+
+def _prediction(descent: Descent, weights: Floats) -> float | None:
+    example = dict(descent.experiment.example)
+    if not example or descent.model.design is None:
+        return None
+    try:
+        return descent.model.predict(example, weights)
+    except UserError:
+        return None  # a saved file may hold an example that was only half typed

@@ -43,8 +43,10 @@ def thinned(last: int, most: int = 400) -> Indices:
 
 
 @np.errstate(all="ignore")
-def plane_around(descent: Descent, axes: tuple[int, ...], step: int) -> Plane:
-    """A view of the start, the minimum, and the path up to a step."""
+def plane_around(
+    descent: Descent, axes: tuple[int, ...], step: int, also: Floats | None = None
+) -> Plane:
+    """A view of the start, the minimum, the path up to a step, and any other rows of weights."""
     weights, minimum = descent.trace.weights, descent.model.minimum
     through = minimum.values if minimum else np.nan_to_num(weights[step])
     start = np.clip(weights[0, list(axes)], -_LARGEST, _LARGEST)
@@ -55,7 +57,8 @@ def plane_around(descent: Descent, axes: tuple[int, ...], step: int) -> Plane:
     elif len(axes) == 2:
         reach = np.maximum(reach, _reach_of_start_contour(descent, axes, reach))
     reach = np.maximum(np.where(reach > 0, reach, 1), 1e-6 * np.abs(centre))
-    offsets = np.abs(weights[thinned(step)][:, list(axes)] - centre)
+    visited = weights[thinned(step)] if also is None else np.vstack([weights[thinned(step)], also])
+    offsets = np.abs(visited[:, list(axes)] - centre)
     in_reach = offsets[np.all(offsets <= _FARTHEST * reach, axis=1)]
     farthest = in_reach.max(axis=0, initial=0)
     # Widen by doubling, so that the view holds still between steps.

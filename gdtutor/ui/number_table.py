@@ -260,7 +260,7 @@ class TextModel(NumberModel):
         self.titles, self.cells, self.colours, self.rows = titles, cells, colours, len(cells)
         if is_reshaped:
             self.endResetModel()
-        else:
+        elif cells:
             self.dataChanged.emit(self.index(0, 0), self.index(self.rows - 1, len(titles) - 1))
 
     def text(self, row: int, column: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Flag, auto
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from gdtutor.core.step_table import StepColumn, StepTable
 from gdtutor.core.trace import Trace
 from gdtutor.storage.experiment_file import Saved
 from gdtutor.ui.history import History
-from gdtutor.ui.notices import Notices
+from gdtutor.ui.notices import Notice, Notices
 from gdtutor.ui.runner import Runner
 
 # Work that fits in a frame is done at once; anything more goes to the runner.
@@ -125,8 +126,15 @@ class Session(QObject):
         """Rerun to the same step. Hand work for the earlier numbers is left for Undo."""
         if experiment != self.draft:
             self.history.record(self.saved, gesture)
-            if not experiment.runs_like(self.draft) and experiment.hand == self.draft.hand:
+            if (
+                self.draft.hand
+                and experiment.hand == self.draft.hand
+                and not experiment.runs_like(self.draft)
+            ):
                 experiment = replace(experiment, hand=())
+                text = _("Your hand work was for the earlier numbers, so it is put away.")
+                back = (_("Bring it back"), partial(self.load, self.saved))
+                self.notices.post(Notice(text, [back]), "earlierHand")
         elif self.error is None:
             return
         self._adopt(replace(self.saved, experiment=experiment))
@@ -144,20 +152,27 @@ class Session(QObject):
 
     def undo(self) -> None:
         if self.history.past:
-            self._adopt(self.history.undo(self.saved))
+            self._return_to(self.history.undo(self.saved))
 
     def redo(self) -> None:
         if self.history.future:
-            self._adopt(self.history.redo(self.saved))
+            self._return_to(self.history.redo(self.saved))
 
     def refuse(self, error: UserError) -> None:
         """Show a fault beside its field. The last good run stays."""
         self._set(Change.DRAFT, error=error)
 
+    def _return_to(self, saved: Saved) -> None:
+        """A look at the test score cannot be undone."""
+        looks_since = self.test_looks if saved.data is self.saved.data else 0
+        self._set(Change.TEST, test_looks=max(saved.test_looks, looks_since))
+        self._adopt(saved)
+
     def _adopt(self, saved: Saved) -> None:
         experiment, steps, model = saved.experiment, saved.steps, self.descent.model
         self.runner.drop("rerun")
-        self.runner.drop("run")
+        if not experiment.runs_like(self.experiment) or steps != self._wanted_steps:
+            self.runner.drop("run")
         self.draft, self.error = experiment, None
         self._wanted_steps, self._wanted_cursor = steps, saved.cursor
         if experiment.runs_like(self.experiment):
@@ -196,9 +211,9 @@ class Session(QObject):
             self.apply(self.experiment)
 
     def _show(self, descent: Descent) -> None:
-        self.runner.drop("run")
         change = Change.DRAFT | Change.EXPERIMENT
         if descent.trace is not self.descent.trace:
+            self.runner.drop("run")
             change |= Change.RUN | Change.STYLE | Change.STEPS | Change.CURSOR
         if descent.experiment.style != self.experiment.style:
             change |= Change.STYLE
@@ -247,7 +262,7 @@ class Session(QObject):
     def truncate(self, last: int) -> None:
         """Take the rows after this one off the table."""
         self.pause()
-        if "rerun" in self.runner.jobs:
+        if self.draft != self.experiment:  # it may have been waiting for, or refused, so many steps
             self._adopt(replace(self.saved, steps=last, cursor=last))
         self._wanted_steps = self._wanted_cursor = last
         self._settle()

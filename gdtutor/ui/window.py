@@ -21,6 +21,7 @@ from gdtutor.ui.commands.stepping import SteppingCommands
 from gdtutor.ui.commands.viewing import ViewingCommands
 from gdtutor.ui.preferences import preferences
 from gdtutor.ui.session import EVERYTHING, Change, Session
+from gdtutor.ui.tab_order import move_focus
 from gdtutor.ui.workspace import TABS, Workspace
 
 _PLAIN_KEYS = {Qt.Key.Key_Space: "step", Qt.Key.Key_Backspace: "back"}
@@ -99,6 +100,8 @@ class MainWindow(QMainWindow):
             self.workspace.show_tab(name)
         if scale == theme.px(100):
             self.workspace.restore_pane_sizes(sizes)
+        for new in (self.menus, self.workspace):
+            new.show()
 
     def _refresh_commands(self, change: Change) -> None:
         for area in self.commands:
@@ -145,6 +148,10 @@ class MainWindow(QMainWindow):
             self.session.pause()
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab follows the layout. Qt's own order is that of creation, and views are built late."""
+        return move_focus(self.workspace, forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(area.accepts_drop(event.mimeData()) for area in self.commands):

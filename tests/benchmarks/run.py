@@ -1,12 +1,15 @@
 """Run every benchmark, or the ones named: python tests/benchmarks/run.py [window launch ...]"""
 
 import importlib
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 
 def report(name):
+    if name != "engine":  # as the application sets it; the plain loop may use every core
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     missed = False
     for figure in importlib.import_module(f"bench_{name}").measure():
         bounds = [

@@ -9,7 +9,8 @@ from gdtutor.teaching.coach.survey import is_quick_to_advise
 from gdtutor.teaching.coach.wording import count
 from gdtutor.teaching.comparing.runs import cost_name, passes_and_examples
 from gdtutor.ui import theme
-from gdtutor.ui.coach.run_table import RunTable, look_of
+from gdtutor.ui.coach.run_table import RunTable
+from gdtutor.ui.plots.drawing import look_of
 from gdtutor.ui.session import Change, Pin, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.widgets import button, column, note, row

@@ -18,9 +18,10 @@ from gdtutor.teaching.comparing.race import Racer, race
 from gdtutor.teaching.comparing.runs import part_of, run_label
 from gdtutor.ui import theme
 from gdtutor.ui.coach.comparison import Comparison
-from gdtutor.ui.coach.run_table import RunTable, look_of
-from gdtutor.ui.coach.terrain import Terrain
+from gdtutor.ui.coach.run_table import RunTable
+from gdtutor.ui.plots.drawing import look_of
 from gdtutor.ui.plots.plot import Plot
+from gdtutor.ui.plots.terrain import Terrain
 from gdtutor.ui.session import Pin, Session
 from gdtutor.ui.widgets import button, column, label, named, row, tip
 
@@ -91,6 +92,10 @@ class RacePage(Comparison[Raced]):
         self.table.display(titles, cells, [look_of(index) for index in range(len(racers))])
         self.table.fit_width()
         terrain.draw(self.plot)
+        description = _(
+            "The optimisers' paths on one landscape. The table beside it gives their results."
+        )
+        self.plot.setAccessibleDescription(description)
         self._slider.setMaximum(max(racer.descent.trace.last for racer in racers))
         self._slider.setValue(self._slider.maximum())
         self._draw_paths()

@@ -7,18 +7,10 @@ from PySide6.QtWidgets import QAbstractItemView
 from gdtutor.core.language import _
 from gdtutor.ui import theme
 from gdtutor.ui.number_table import NumberTable, TextModel
+from gdtutor.ui.plots.drawing import Look
 from gdtutor.ui.plots.layer import sprite
-from gdtutor.ui.plots.pane import PIN_SHAPES
-
-Look = tuple[str, str]  # a colour and a dot's shape
 
 _ROOM_FOR_A_MARK = "\u2003"
-
-
-def look_of(index: int) -> Look:
-    """As the plots draw the pinned run in this place."""
-    others = theme.colours().others
-    return others[index % len(others)], PIN_SHAPES[index % len(PIN_SHAPES)]
 
 
 class RunTable(NumberTable):

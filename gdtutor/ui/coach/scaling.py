@@ -16,9 +16,9 @@ from gdtutor.teaching.comparing.runs import part_of
 from gdtutor.teaching.comparing.scaling import Side, most_unlike_pair, scaled_beside_unscaled
 from gdtutor.ui import theme
 from gdtutor.ui.coach.comparison import Comparison
-from gdtutor.ui.coach.terrain import Terrain
 from gdtutor.ui.plots.drawing import draw_path, with_equal_axes
 from gdtutor.ui.plots.plot import Plot
+from gdtutor.ui.plots.terrain import Terrain
 from gdtutor.ui.session import Session
 from gdtutor.ui.widgets import button, column, label, named, note, row, tip
 

@@ -14,8 +14,8 @@ from gdtutor.core.language import _
 from gdtutor.core.progress import unwatched
 from gdtutor.ui import theme
 from gdtutor.ui.coach.relief import Camera, Relief
-from gdtutor.ui.coach.run_table import look_of
 from gdtutor.ui.coach.surface_painting import Scene
+from gdtutor.ui.plots.drawing import look_of
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.widgets import tip

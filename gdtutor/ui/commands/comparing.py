@@ -26,7 +26,7 @@ class ComparingCommands(Commands):
                 "applyCure",
                 _("Apply the coach's cure"),
                 partial(self._press, "cure"),
-                ["Ctrl+J"],
+                ["Ctrl+Return"],
             ),
             menus.add(
                 "learn/25",
@@ -35,7 +35,7 @@ class ComparingCommands(Commands):
                 partial(self._press, "coachDetails"),
                 ["Ctrl+I"],
             ),
-            menus.add("learn/30", "pinRun", _("Pin this run"), self._pin, ["Ctrl+K"]),
+            menus.add("learn/30", "pinRun", _("Pin this run"), self._pin, ["Ctrl+P"]),
             add_page("searchRates", _("Search for a rate"), "Ctrl+R"),
             add_page("raceOptimizers", _("Race the optimisers")),
         ]

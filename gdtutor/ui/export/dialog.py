@@ -100,7 +100,6 @@ class ExportDialog(QDialog):
         self._fault.setVisible(bool(message))
         for button in (self._save, self._copy):
             button.setEnabled(can_export)
-        self._save.setDefault(can_export)
 
     def _copy_it(self) -> None:
         self._exporter.copy_file(self.form.choices, self.form.ending)

@@ -3,18 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from PySide6.QtCore import QTimer
+
 from gdtutor.teaching.marking.kinds import KINDS
 from gdtutor.ui.preferences import preferences
 
 _GROUP = "slips"
 
-# Writing the preferences takes a third of a frame, so it waits until the window closes.
+# Writing the preferences takes a third of a frame, so it waits until the cell has been painted.
+_SAVE_AFTER_MS = 500
 _unsaved: Counter[tuple[str, ...]] = Counter()
 
 
 def count(slips: Iterable[tuple[str, ...]]) -> None:
     """A slip with two explanations is counted as that pair, never as a guess at one."""
     _unsaved.update(slips)
+    QTimer.singleShot(_SAVE_AFTER_MS, save)
 
 
 def counted() -> list[tuple[tuple[str, ...], int]]:

@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
@@ -138,8 +137,6 @@ class DescentSection(View):
                     place % across * 2,
                 )
             self._start_grid.addWidget(field, place // across, place % across * 2 + 1)
-        for earlier, later in pairwise([self._which, *self._starts.values()]):
-            self.setTabOrder(earlier, later)
         self._show_starts()
 
     def _show_starts(self) -> None:

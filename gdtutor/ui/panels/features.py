@@ -43,7 +43,6 @@ class FeaturesSection(View):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.list.itemChanged.connect(self._tick)
         self._problem: DataProblem
         self._names: list[str] = []
@@ -121,6 +120,7 @@ class FeaturesSection(View):
                 ticked = name in problem.features
                 item.setCheckState(0, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
                 item.setText(1, described.get(name, ""))
+        self.list.resizeColumnToContents(1)
         self.list.setFixedHeight(theme.px(22) * min(len(names), _MOST_ROWS_SHOWN))
 
     def _item(self, name: str) -> QTreeWidgetItem:

@@ -5,12 +5,11 @@ import math
 import numpy as np
 
 from gdtutor.core.arrays import Floats, Indices
-from gdtutor.core.conventions import COSTS
 from gdtutor.core.descent import Descent
-from gdtutor.core.experiment import DataProblem
 from gdtutor.core.landscape import drawable
 from gdtutor.core.language import _
 from gdtutor.core.numerals import brief
+from gdtutor.teaching.comparing.runs import cost_name
 from gdtutor.ui import theme
 from gdtutor.ui.plots.caption import Key
 from gdtutor.ui.plots.pane import Pane
@@ -51,16 +50,10 @@ class CostPane(Pane):
         plot.live.clear()
         steps, here = spread_steps(session.last), np.array([session.cursor])
         own = self._points(descent, steps, trace.costs)
-        drawn, keys = (
-            [own],
-            [
-                Key(
-                    _("cost {value}", value=brief(trace.costs[session.cursor], 6)),
-                    colours.cost,
-                    "o",
-                )
-            ],
-        )
+        # With the cost before each update, this one is the answer to the learner's next row.
+        is_secret = session.by_hand and session.experiment.style.cost_before
+        now = "?" if is_secret else brief(trace.costs[session.cursor], 6)
+        drawn, keys = [own], [Key(_("cost {value}", value=now), colours.cost, "o")]
         for pin, colour, shape in pins:
             drawn.append(self._points(pin.descent, spread_steps(pin.last), pin.descent.trace.costs))
             plot.live.line(drawn[-1], colour, 1)
@@ -72,7 +65,7 @@ class CostPane(Pane):
             plot.live.dots(
                 self._points(descent, here, trace.validation_costs), colours.others[0], 9, "t1"
             )
-            held_out = brief(trace.validation_costs[session.cursor], 6)
+            held_out = now if is_secret else brief(trace.validation_costs[session.cursor], 6)
             keys.insert(
                 1, Key(_("validation {value}", value=held_out), colours.others[0], "dashes")
             )
@@ -88,8 +81,8 @@ class CostPane(Pane):
         plot.setAccessibleDescription(
             _(
                 "The cost goes from {first} at the start to {now} at step {step}.",
-                first=brief(trace.costs[0]),
-                now=brief(trace.costs[session.cursor]),
+                first=brief(trace.costs[0]) if session.cursor else now,
+                now=now,
                 step=session.cursor,
             )
         )
@@ -110,7 +103,7 @@ class CostPane(Pane):
 
     def _pin_label(self, label: str, other: Descent) -> str:
         """Costs under different conventions are never side by side without saying so."""
-        own, theirs = (_cost_name(d) for d in (self.session.descent, other))
+        own, theirs = (cost_name(d) for d in (self.session.descent, other))
         return label if own == theirs or theirs in label else f"{label} ({theirs})"
 
     def _redraw(self) -> None:
@@ -158,8 +151,3 @@ def _generous(value: float) -> float:
     """A round bound that wastes at most a third of the axis."""
     bound = round_up(value)
     return next(bound * share for share in (0.6, 0.8, 1) if bound * share >= value * (1 - 1e-9))
-
-
-def _cost_name(descent: Descent) -> str:
-    problem = descent.experiment.problem
-    return _(COSTS[problem.cost].label) if isinstance(problem, DataProblem) else problem.text[:30]

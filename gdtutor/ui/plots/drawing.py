@@ -11,7 +11,16 @@ from gdtutor.ui import theme
 from gdtutor.ui.plots.layer import Layer
 from gdtutor.ui.plots.plot import Plot
 
+Look = tuple[str, str]  # a colour and a dot's shape
+
 _BOLD_STEPS = 30
+_PIN_SHAPES = ("s", "t1", "d", "t", "p", "h")
+
+
+def look_of(index: int) -> Look:
+    """Of the pinned run in this place."""
+    others = theme.colours().others
+    return others[index % len(others)], _PIN_SHAPES[index % len(_PIN_SHAPES)]
 
 
 def draw_contours(layer: Layer, lines: list[Floats]) -> None:

@@ -4,12 +4,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gdtutor.ui import theme
 from gdtutor.ui.plots.caption import Caption
+from gdtutor.ui.plots.drawing import look_of
 from gdtutor.ui.plots.plot import Plot
 from gdtutor.ui.session import Change, Pin, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.widgets import card, column, holding, label, row
-
-PIN_SHAPES = ("s", "t1", "d", "t", "p", "h")
 
 
 class Pane(View):
@@ -32,8 +31,5 @@ class Pane(View):
 
     def pins(self) -> list[tuple[Pin, str, str]]:
         """Each pinned run with its colour and its shape. By hand, they would give answers away."""
-        others = theme.colours().others
-        return [
-            (pin, others[index % len(others)], PIN_SHAPES[index % len(PIN_SHAPES)])
-            for index, pin in enumerate(() if self.session.by_hand else self.session.pinned)
-        ]
+        shown = () if self.session.by_hand else self.session.pinned
+        return [(pin, *look_of(index)) for index, pin in enumerate(shown)]

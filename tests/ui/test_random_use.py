@@ -1,0 +1,276 @@
+"""Seeded random use of the real window. GDTUTOR_ACTIONS=20000 makes it the long version."""
+
+import gc
+import os
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QGraphicsView,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+    QTreeWidget,
+)
+
+from gdtutor.core.dataset import Dataset
+from gdtutor.core.descent import Descent
+from gdtutor.core.experiment import Experiment
+from gdtutor.core.features import default_problem
+from gdtutor.core.presets import PRESETS
+from gdtutor.core.step_table import StepTable
+from gdtutor.storage.samples import SAMPLES, sample_experiment
+
+ACTIONS = int(os.environ.get("GDTUTOR_ACTIONS", "600"))
+SEED = int(os.environ.get("GDTUTOR_SEED", "0"))
+MOST_STEPS = 30_000
+
+NUMBERS = [
+    "0.1",
+    "0.01",
+    "1",
+    "2",
+    "3",
+    "7",
+    "-2",
+    "0",
+    "1e-7",
+    "1e9",
+    "1e300",
+    "۰٫۵",
+    "",
+    "x",
+    "5000",
+]
+TYPED = {
+    "formula": [
+        "(w-3)^2", "x^2+3y^2", "ln(w)", "1/w", "|w|", "sqrt(x)+y", "w", "-w^2", "exp(w^2)", "xyz",
+        "sin(a)+b^2+c^4", "(w", "", "(وزن-۳)²", "w/w", "1e300w^2", "0w", "(x+y)^2", "tan(w)",
+    ],
+    "newFeature": ["x^2", "sqrt(size)", "length*width", "2x", "ln(x-2)", "x-x", "nothing"],
+    "split": ["60/20/20", "80/20", "90/0/10", "50/50/50", ""],
+}  # fmt: skip
+KEYS = [
+    "Space",
+    "Up",
+    "Down",
+    "Left",
+    "Right",
+    "Return",
+    "Delete",
+    "Tab",
+    "Escape",
+    "Plus",
+    "Minus",
+    "End",
+]
+REBUILDS = (
+    "language-",
+    "theme-",
+    "presenting",
+    "persian_digits",
+    "largerText",
+    "smallerText",
+    "normalText",
+)
+
+
+class Visitor:
+    """Does what a restless user might, to whatever is on screen."""
+
+    def __init__(self, window, seed):
+        self.window, self.session, self.random = window, window.session, random.Random(seed)
+        values = np.random.default_rng(0).normal(size=(3, 40_000))
+        large = Dataset.of_numbers("large", {"x": values[0], "size": values[1], "y": values[2] > 0})
+        self.large = Experiment(default_problem(large))
+
+    def act(self):
+        kinds = {
+            self.step: 22, self.use_menu: 14, self.click: 16, self.choose: 12, self.type: 12,
+            self.slide: 4, self.point: 6, self.press_key: 5, self.tick: 2, self.switch_problem: 4,
+            self.change_look: 0.4, self.close_dialogs: 3,
+        }  # fmt: skip
+        self.random.choices(list(kinds), list(kinds.values()))[0]()
+        for chooser in self.window.findChildren(QFileDialog):
+            chooser.reject()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if self.session.saved.steps > MOST_STEPS or self.session.draft.steps > MOST_STEPS:
+            self.session.reset()
+            self.session.edit(steps=10)
+
+    def any(self, kind):
+        top = QApplication.activeModalWidget() or self.window
+        usable = [
+            widget for widget in top.findChildren(kind) if widget.isVisible() and widget.isEnabled()
+        ]
+        return self.random.sample(usable, min(len(usable), 1))
+
+    def step(self):
+        names = ["step"] * 4 + [
+            "back",
+            "play",
+            "run",
+            "run",
+            "undo",
+            "undo",
+            "redo",
+            "reset",
+            "cancelWork",
+        ]
+        self.session.ask(self.random.choice(names))
+
+    def use_menu(self):
+        names = [
+            name for name in self.window.menus.named if not name.startswith((*REBUILDS, "quit"))
+        ]
+        self.session.ask(self.random.choice(names))
+
+    def change_look(self):
+        self.session.ask(
+            self.random.choice([n for n in self.window.menus.named if n.startswith(REBUILDS)])
+        )
+
+    def click(self):
+        for button in self.any(QAbstractButton):
+            menu = button.menu() if hasattr(button, "menu") else None
+            if menu is None:
+                button.click()
+            elif menu.actions():
+                self.random.choice(menu.actions()).trigger()
+
+    def choose(self):
+        for choice in self.any(QComboBox):
+            choice.setCurrentIndex(self.random.randrange(max(choice.count(), 1)))
+
+    def type(self):
+        for field in self.any(QLineEdit):
+            field.setText(self.random.choice(TYPED.get(field.objectName(), NUMBERS)))
+            if self.random.random() < 0.5:
+                QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def slide(self):
+        for slider in self.any(QSlider):
+            slider.setValue(self.random.randint(slider.minimum(), slider.maximum()))
+
+    def point(self):
+        for view in self.any(self.random.choice([QGraphicsView, QAbstractItemView])):
+            surface = view.viewport()
+            first, second = (
+                QPoint(
+                    self.random.randint(1, surface.width() + 1),
+                    self.random.randint(1, surface.height() + 1),
+                )
+                for _end in range(2)
+            )
+            QTest.mousePress(surface, Qt.MouseButton.LeftButton, pos=first)
+            QTest.mouseMove(surface, second)
+            QTest.mouseRelease(surface, Qt.MouseButton.LeftButton, pos=second)
+
+    def press_key(self):
+        for widget in self.any(self.random.choice([QGraphicsView, QAbstractItemView])):
+            QTest.keyClick(widget, getattr(Qt.Key, f"Key_{self.random.choice(KEYS)}"))
+
+    def tick(self):
+        for tree in self.any(QTreeWidget):
+            if item := tree.topLevelItem(self.random.randrange(4)):
+                item.setCheckState(
+                    0, self.random.choice([Qt.CheckState.Checked, Qt.CheckState.Unchecked])
+                )
+
+    def switch_problem(self):
+        name = self.random.choice([*PRESETS, *SAMPLES, "large"])
+        experiment = (
+            self.large
+            if name == "large"
+            else PRESETS[name][1]
+            if name in PRESETS
+            else sample_experiment(name)
+        )
+        self.session.begin(replace(experiment, steps=self.random.choice([10, 10, 100, 3000])))
+
+    def close_dialogs(self):
+        for dialog in self.window.findChildren(QDialog):
+            dialog.close()
+
+
+def assert_table_is_a_fresh_run(window):
+    session = window.session
+    if session.error is None:
+        assert session.experiment == session.draft
+    fresh = Descent(session.experiment).advance(session.last)
+    for column in ("weights", "gradients", "costs"):
+        shown = getattr(session.descent.trace, column)[: session.last + 1]
+        assert np.array_equal(shown, getattr(fresh.trace, column), equal_nan=True)
+    view, table = window.workspace.steps.table, StepTable(fresh)
+    if view.isVisible():
+        assert (view.model().rowCount(), view.currentIndex().row()) == (
+            session.last + 1,
+            session.cursor,
+        )
+        cells = [view.model().index(session.cursor, c).data() for c in range(len(table.columns))]
+        assert cells == [table.shown(session.cursor, column) for column in table.columns]
+
+
+@pytest.fixture
+def unattended(monkeypatch):
+    """Questions that would wait for a person are answered with Cancel."""
+    for name in ("getOpenFileName", "getSaveFileName"):
+        monkeypatch.setattr(QFileDialog, name, lambda *args, **kwargs: ("", ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *args, **kwargs: "")
+    monkeypatch.setattr(QMessageBox, "question", lambda *args: QMessageBox.StandardButton.Cancel)
+    monkeypatch.setattr(QMessageBox, "exec", lambda self: QMessageBox.StandardButton.Cancel)
+
+
+def widgets_at_rest(window, settle):
+    window.session.set_by_hand(False)
+    window.session.set_pinned([])
+    window.session.begin(Experiment())
+    for key in list(window.session.notices.shown):
+        window.session.notices.withdraw(key)
+    for name in ("showSetUp", "showSteps", "showWorking", "theme-light"):
+        window.session.ask(name)
+    settle()
+    gc.collect()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return len(QApplication.allWidgets())
+
+
+def test_random_use_leaves_a_true_table_and_nothing_behind(
+    window, settle, unattended, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    visitor, at_first = Visitor(window, SEED), widgets_at_rest(window, settle)
+    for count in range(1, ACTIONS + 1):
+        visitor.act()
+        if count % 25 == 0:
+            window.session.pause()
+            settle()
+            assert_table_is_a_fresh_run(window)
+    visitor.close_dialogs()
+    assert widgets_at_rest(window, settle) <= at_first
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_closing_while_busy(window, unattended, seed):
+    visitor = Visitor(window, seed)
+    window.session.begin(replace(visitor.large, steps=MOST_STEPS))
+    for _action in range(5):
+        visitor.step()
+    window.session.edit_problem(cost="log-loss")
+    window.session.run()
+    assert not window.session.runner.is_idle
+    for area in window.commands:
+        area.may_close = lambda: True
+    assert window.close()
+    assert window.session.runner.is_idle and not window.session.player.isActive()
