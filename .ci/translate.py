@@ -16,7 +16,7 @@ from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).parents[1]
 TRANSLATIONS = ROOT / "resources" / "translations"
-MARKERS = {"_": None, "N_": None, "ngettext": (1, 2)}
+MARKERS = {"_": None, "N_": None, "gettext": None, "ngettext": (1, 2)}
 
 
 class SteadyCatalog(Catalog):
