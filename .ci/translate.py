@@ -1,26 +1,26 @@
 """Bring each catalogue up to date with the source, compile it, and list what is left to do.
 
-    python .ci/translate.py        every language
-    python .ci/translate.py de     one language, whose catalogue is started if it has none
+python .ci/translate.py        every language
+python .ci/translate.py de     one language, whose catalogue is started if it has none
 """
 
+import ast
 import sys
-import warnings
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).parents[1]
 TRANSLATIONS = ROOT / "resources" / "translations"
-MARKERS = {"_": None, "N_": None, "gettext": None, "ngettext": (1, 2)}
+MARKERS = {"_": 1, "N_": 1, "gettext": 1, "ngettext": 2}  # and how many texts each takes
 
 
 class SteadyCatalog(Catalog):
-    """A catalogue with no dates or versions in its header, so the same texts give the same bytes."""
+    """With no dates or versions in its header, the same texts always give the same bytes."""
 
     @property
     def mime_headers(self) -> list[tuple[str, str]]:
@@ -36,15 +36,29 @@ def po_file(code: str) -> Path:
     return TRANSLATIONS / code / "LC_MESSAGES" / "gdtutor.po"
 
 
+def marked_in(source: str) -> Iterator[Message]:
+    """Babel's own extractor overlooks a text that is marked inside an f-string."""
+    lines = source.splitlines()
+    for call in ast.walk(ast.parse(source)):
+        if isinstance(call, ast.Call) and (count := MARKERS.get(called_name(call))):
+            forms = tuple(
+                text.value for text in call.args[:count] if isinstance(text, ast.Constant)
+            )
+            above = lines[call.lineno - 2].strip()
+            notes = [above[2:]] if above.startswith("# Translators:") else []
+            if forms:
+                yield Message(forms if count > 1 else forms[0], auto_comments=notes)
+
+
+def called_name(call: ast.Call) -> str:
+    return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+
+
 def marked_texts() -> list[Message]:
     texts = Catalog()
-    with warnings.catch_warnings():
-        # Babel takes an f-string among the placeholders' values for the text itself.
-        warnings.filterwarnings("ignore", "Skipping f-string")
-        for path in sorted((ROOT / "gdtutor").rglob("*.py")):
-            for found in extract_from_file("python", path, MARKERS, ["Translators:"]):
-                _line, text, comments, _context = found
-                texts.add(text, auto_comments=comments)
+    for path in sorted((ROOT / "gdtutor").rglob("*.py")):
+        for text in marked_in(path.read_text("utf-8")):
+            texts[text.id] = text
     return [text for text in texts if text.id]
 
 
@@ -64,7 +78,10 @@ def merged(old: Catalog, texts: list[Message]) -> Catalog:
         if known is None or known.id != text.id:
             known = blank
         message = new.add(
-            text.id, known.string, auto_comments=text.auto_comments, user_comments=known.user_comments
+            text.id,
+            known.string,
+            auto_comments=text.auto_comments,
+            user_comments=known.user_comments,
         )
         message.flags = known.flags & {"fuzzy"}
     return new
