@@ -92,11 +92,16 @@ def test_a_file_that_is_no_lesson_is_refused(opening, content, cause):
 
 ODD_VALUES = [
     "", " ", "x", "nan", "1/0", "a.b", "bowl.cost[7]", "{=", "{=}", "{=1:99}", "$", "$$", "$$$$",
-    "$$x^$$", "{@x}", "{@{a}}", "[a](b)", "۱۲", "1e999", "²", "bowl.w[۳]", "log-loss", "adam", "50/50",
-    0, -1, 1, 2.5, 10**400, 1e308, float("inf"), float("nan"), True, [], [[]], [1], ["x", "x"],
-    {}, {"": 1}, {"w": 1e308}, {"x": [1]}, {"x": "none"}, {"run": "bowl"},
+    "$$x^$$", "{@x}", "{@{a}}", "[a](b)", "۱۲", "1e999", "²", "bowl.w[۳]", "log-loss", "adam",
+    "50/50", 0, -1, 1, 2.5, 10**400, 1e308, float("inf"), float("nan"), True, [], [[]], [1],
+    ["x", "x"], {}, {"": 1}, {"w": 1e308}, {"x": [1]}, {"x": "none"}, {"run": "bowl"},
 ]  # fmt: skip
-KEYS = ["like", "formula", "sample", "data", "target", "features", "bias", "degree", "scaling", "scale", "cost", "l2", "split", "rate", "start", "epsilon", "optimizer", "beta", "batch", "seed", "example", "notation", "decimals", "text", "load", "step", "pins", "point", "fill", "do", "right", "answer", "wrong", "then", "hint", "run", "set", "press", "pick", "fresh"]
+KEYS = [
+    "like", "formula", "sample", "data", "target", "features", "bias", "degree", "scaling", "scale",
+    "cost", "l2", "split", "rate", "start", "epsilon", "optimizer", "beta", "batch", "seed",
+    "example", "notation", "decimals", "text", "load", "step", "pins", "point", "fill", "do",
+    "right", "answer", "wrong", "then", "hint", "run", "set", "press", "pick", "fresh",
+]  # fmt: skip
 SOURCES = [EXAMPLE] + [
     next(resource("lessons").glob(f"{number:02}-*")).read_text(encoding="utf-8")
     for number in (1, 4, 6, 7)

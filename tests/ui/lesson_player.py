@@ -11,7 +11,7 @@ from gdtutor.ui.lessons.tutor import tutor_of
 
 def click(widget, at=None):
     assert widget.isVisible() and widget.isEnabled(), widget.objectName()
-    at = at or QPoint(8, widget.height() // 2)
+    at = at or QPoint(widget.width() - 8 if widget.isRightToLeft() else 8, widget.height() // 2)
     QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at)
 
 
@@ -63,7 +63,7 @@ class Player:
         self.settle()
 
     def ringed(self):
-        return {ring.parent().objectName(): ring.parent() for ring in self.visible("lessonRing")}
+        return {ring.control.objectName(): ring.control for ring in self.visible("lessonRing")}
 
     def response(self):
         return self.find("lessonResponse").text

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -253,9 +255,16 @@ def test_work_set_aside_is_offered_after_closing(player, relaunch):
     assert later.session.draft == HOMEWORK
 
 
-def test_data_opened_during_a_lesson_is_set_aside_too(player):
+def test_launching_imports_nothing_of_the_lessons():
+    check = "import sys, gdtutor.ui.launch; print([m for m in sys.modules if 'lessons' in m])"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("problem", ["exams", "w^4"])
+def test_a_problem_opened_during_a_lesson_is_set_aside_too(player, problem):
     player.start(KEYS[0])
-    player.session.begin(own := sample_experiment("exams"))
+    own = sample_experiment(problem) if problem.isalpha() else Experiment(FormulaProblem(problem))
+    player.session.begin(own)
     player.press("lessonNext")
     assert player.session.draft == Experiment()
     player.press("myWork")

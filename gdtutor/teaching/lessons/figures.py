@@ -1,9 +1,12 @@
 """One draw of a lesson's fresh numbers, and the runs that follow from it."""
 
 import random
+from collections.abc import Callable
 from functools import cache
 
+from gdtutor.core.dataset import Dataset
 from gdtutor.core.descent import Descent
+from gdtutor.core.errors import UserError
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.storage.experiment_file import Saved
 from gdtutor.storage.samples import sample_data
@@ -51,13 +54,21 @@ class Figures:
         for name, entry in lesson.runs.items():
             settings[name] = read_run(entry, settings)
             with at(entry.place):
-                descent = Descent(build_experiment(settings[name], self.look_up, sample))
-                for parameter, _value in descent.experiment.start:
-                    with at(settings[name]["start"].place):
-                        require_choice(parameter, descent.parameters)
-                self.runs[name] = descent.run(
+                self.runs[name] = self._begin(settings[name], sample).run(
                     lambda share: progress((len(self.runs) + share) / len(lesson.runs))
                 )
+
+    def _begin(self, settings: dict[str, Entry], sample: Callable[[str], Dataset]) -> Descent:
+        try:
+            descent = Descent(build_experiment(settings, self.look_up, sample))
+        except UserError as error:
+            if error.field in settings:
+                raise settings[error.field].mistake(str(error)) from error
+            raise
+        for parameter, _value in descent.experiment.start:
+            with at(settings["start"].place):
+                require_choice(parameter, descent.parameters)
+        return descent
 
     def _try_pages(self, lesson: Lesson) -> None:
         for page in lesson.pages:

@@ -15,7 +15,8 @@ _SYMBOLS = GREEK | {
 _WITH_ARGUMENTS = {"frac": "{}/{}", "sqrt": "√{}", "hat": "{}\u0302", "mathrm": "{}"}
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\?.", re.DOTALL)
 _CHARACTER = re.compile(r"[a-zA-Z0-9α-ω+\-=()\[\]|,.;:/<>]")
-_SMALL = {"^": SUPERSCRIPTS | str.maketrans("()iT−", "⁽⁾ⁱᵀ⁻"), "_": SUBSCRIPTS | {ord("j"): "ⱼ"}}
+_RAISED = SUPERSCRIPTS | str.maketrans("()iT−", "⁽⁾ⁱᵀ⁻")
+_SMALL = {"^": _RAISED, "_": SUBSCRIPTS | str.maketrans("j", "ⱼ")}
 _LONGEST = 300
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.formula.printing import LatexPrinter
-from gdtutor.core.language import _
+from gdtutor.core.language import _, is_right_to_left
 from gdtutor.core.notation import Equation
 from gdtutor.core.numerals import TO_ASCII, brief, localised
 from gdtutor.teaching.glossary import glossary
@@ -44,7 +44,9 @@ Block = Paragraph | Equation
 
 
 def reads_right_to_left(text: str) -> bool:
-    """A lesson keeps its own direction, whatever the window's language."""
+    """A lesson keeps its own direction, whatever the window's language. Bare maths has none."""
+    if not re.sub(r"\$.*?\$", "", text).strip():
+        return is_right_to_left()
     return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 

@@ -19,7 +19,7 @@ from gdtutor.core.scaling import METHODS
 _Difference = tuple[bool, str, str]  # whether it differs, the control's label, the value needed
 
 
-def has_same_data(ours: Experiment, theirs: Experiment) -> bool:
+def _has_same_data(ours: Experiment, theirs: Experiment) -> bool:
     """Two formulas count as the same: neither has any."""
     a, b = ours.problem, theirs.problem
     if not (isinstance(a, DataProblem) and isinstance(b, DataProblem)):
@@ -30,9 +30,16 @@ def has_same_data(ours: Experiment, theirs: Experiment) -> bool:
     )
 
 
+def is_same_problem(done: Descent, wanted: Descent) -> bool:
+    """The same data, or the same formula however it is spelled."""
+    return _has_same_data(done.experiment, wanted.experiment) and (
+        wanted.model.design is not None or _is_same_formula(done, wanted)
+    )
+
+
 def still_to_set(done: Descent, wanted: Descent) -> str:
     """A sentence on the first setting that differs, or "". Any spelling of a formula will do."""
-    if not has_same_data(done.experiment, wanted.experiment):
+    if not _has_same_data(done.experiment, wanted.experiment):
         return _("This is not the lesson’s problem. Press “Set it up again”.")
     for differs, control, value in _differences(done, wanted):
         if differs:

@@ -80,7 +80,8 @@ class NumberBox(QWidget):
     def _check(self) -> None:
         if not self._field.isReadOnly() and self._field.text().strip():
             self._attempt.give(self._field.text())
-            self._field.selectAll()
+            if not self._reply.is_met:
+                self._field.selectAll()
             self.answered.emit()
             self.display()
 

@@ -39,10 +39,9 @@ class PageView(QWidget):
         self._restore = button(
             _("Set it up again"), partial(tutor.turn, 0), "lessonSetUp", quiet=True
         )
-        self._borrowed = self._borrow()
         helpers = row(self._reveal, self._again, self._restore, None)
-        parts = [self._text, *self._borrowed, *filter(None, [self._demand]), self._box, helpers]
-        body = column(*parts, None, spacing=10)
+        asked = [self._demand] if self._demand else []
+        body = column(self._text, *self._borrow(), *asked, self._box, helpers, None, spacing=10)
         body.setContentsMargins(theme.px(10), theme.px(4), theme.px(10), theme.px(4))
         self._scroll = scrolling(holding(body))
         self.setLayout(column(self._scroll, self._build_footer(), spacing=0))
@@ -118,6 +117,8 @@ class PageView(QWidget):
         if not self.isVisible():
             return
         page, names = self._page, self._pointed_at()
+        if self._attempt.place == 0 and not self._has_begun:
+            pointing.tidy(self.window(), self._session)
         controls = {
             name: pointing.bring_into_view(name, self.window(), self._session)
             for name in (*page.fill, *names)

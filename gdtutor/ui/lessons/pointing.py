@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QWidget
 
 from gdtutor.core.numerals import TO_ASCII
-from gdtutor.teaching.lessons.controls import CONTROLS
+from gdtutor.teaching.lessons.controls import CONTROLS, SWITCHES
 from gdtutor.ui import theme
 from gdtutor.ui.panels.descent import DescentSection
 from gdtutor.ui.panels.features import FeaturesSection
@@ -28,11 +28,15 @@ class Ring(QWidget):
     """An outline that lies on a control and lets the mouse through."""
 
     def __init__(self, control: QWidget) -> None:
-        super().__init__(control)
+        # A plot's labels reach its edge, so its whole card is ringed.
+        frame = control.parentWidget()
+        surround = frame if frame and frame.objectName() == "card" else control
+        super().__init__(surround)
+        self.control = control
         self.setObjectName("lessonRing")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setGeometry(control.rect())
-        control.installEventFilter(self)
+        self.setGeometry(surround.rect())
+        surround.installEventFilter(self)
         self.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -59,6 +63,14 @@ def bring_into_view(name: str, window: QWidget, session: Session) -> QWidget | N
     elif page and isinstance(turner := _visible(f"{page}Page", window), QAbstractButton):
         turner.click()
     return _visible(name, window)
+
+
+def tidy(window: QWidget, session: Session) -> None:
+    """A lesson opens on the plain window, whatever the one before it left showing."""
+    for tab in ("Steps", "Working"):
+        session.ask(f"show{tab}")
+    for name in SWITCHES:
+        put(_visible(name, window), False)
 
 
 def _visible(name: str, window: QWidget) -> QWidget | None:

@@ -14,6 +14,7 @@ from gdtutor.ui.math_label import MathLabel
 from gdtutor.ui.session import Session
 from gdtutor.ui.widgets import clear, column
 
+_MATHS_FONT = "font-family: Inter, Vazirmatn"  # the Persian font's minus is as short as a hyphen
 _LONGEST_UNBROKEN = 30  # characters of a formula that still fit one line
 
 
@@ -28,7 +29,7 @@ def _marked_up(span: Span) -> str:
     match span.kind:
         case "maths":
             wrap = "nowrap" if len(span.text) <= _LONGEST_UNBROKEN else "normal"
-            return f'<span style="white-space: {wrap}">\u2066{text}\u2069</span>'
+            return f'<span style="white-space: {wrap}; {_MATHS_FONT}">\u2066{text}\u2069</span>'
         case "label":
             return f"<b>\u2068{text}\u2069</b>"
         case "term":
@@ -39,6 +40,7 @@ def _marked_up(span: Span) -> str:
 def paragraph_label(paragraph: Paragraph) -> QLabel:
     made = QLabel(wordWrap=True)
     made.setTextFormat(Qt.TextFormat.RichText)
+    made.setFont(theme.font(14))
     made.setText(rich_text(paragraph))
     made.setAccessibleName(paragraph.text)
     made.setMinimumWidth(1)
@@ -64,7 +66,7 @@ class Prose(QWidget):
         for _kind, group in groupby(blocks, type):
             alike = list(group)
             if equations := [block for block in alike if isinstance(block, Equation)]:
-                formulas = column(MathLabel(self._session.runner, equations, size=15))
+                formulas = column(MathLabel(self._session.runner, equations, size=16))
                 formulas.setContentsMargins(theme.px(10), 0, theme.px(10), 0)
                 self._rows.addLayout(formulas)
             for block in alike:

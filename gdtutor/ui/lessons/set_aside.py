@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from PySide6.QtCore import QLockFile
 
+from gdtutor.core.experiment import Experiment
 from gdtutor.core.progress import Progress
 from gdtutor.storage.shelf import Shelf, recovery_folder
 from gdtutor.ui.data.document import Document
@@ -22,7 +23,7 @@ class SetAside:
         self._lock = QLockFile(f"{self._shelf.folder}.lock")
 
     def write(self, progress: Progress) -> None:
-        if self._is_unsaved:
+        if self._is_unsaved and self.work.experiment != Experiment():
             with suppress(OSError):  # writing then says why it cannot
                 recovery_folder().mkdir(parents=True, exist_ok=True)
                 self._lock.tryLock(0)

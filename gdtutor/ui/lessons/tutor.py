@@ -19,7 +19,7 @@ from gdtutor.teaching.comparing.runs import distinct_label
 from gdtutor.teaching.lessons.attempt import Attempt, Reply
 from gdtutor.teaching.lessons.figures import Figures
 from gdtutor.teaching.lessons.library import bundled_lesson, contents, open_lesson
-from gdtutor.teaching.lessons.tasks import has_same_data
+from gdtutor.teaching.lessons.tasks import is_same_problem
 from gdtutor.ui.lessons import progress
 from gdtutor.ui.lessons.set_aside import SetAside
 from gdtutor.ui.notices import Notice
@@ -145,8 +145,13 @@ class Tutor(QObject):
         self._session.ask("showSetUp")
         if self.set_aside:
             text = _("Other work of yours was put aside during the lessons.")
-            offer = Notice(text, [(_("Bring it back"), self.back_to_work)])
-            self._session.notices.post(offer, "lessons")
+            answers = [(_("Bring it back"), self.back_to_work), (_("Discard it"), self._discard)]
+            self._session.notices.post(Notice(text, answers), "lessons")
+
+    def _discard(self) -> None:
+        while self.set_aside:
+            self.set_aside.pop().discard()
+        self.turned.emit()
 
     def _discard_returned(self) -> None:
         while self._returned:
@@ -196,13 +201,16 @@ class Tutor(QObject):
         session.set_pinned(pins)
 
     def _is_own_work(self) -> bool:
-        """During a lesson, other settings are only play, and Undo has them. Other data is not."""
+        """During a lesson, other settings are only play, and Undo has them."""
         session = self._session
+        if self._document.path or session.draft.hand:
+            return True
         if self.attempt:
             runs = self.attempt.figures.runs.values()
-            return not any(has_same_data(session.draft, run.experiment) for run in runs)
+            is_pending = session.draft.problem != session.experiment.problem
+            return is_pending or not any(is_same_problem(session.descent, run) for run in runs)
         is_untouched = session.saved == Saved(Experiment()) and not session.pinned
-        return session.draft != self._left and not (is_untouched and not self._document.path)
+        return session.draft != self._left and not is_untouched
 
     def _keeping_own_work(self, proceed: Callable[[], None]) -> None:
         """Go on only once any work of the learner's own is safely on disk."""

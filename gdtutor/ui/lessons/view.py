@@ -16,7 +16,7 @@ class LessonView(QWidget):
         super().__init__()
         self._session, self._tutor = session, tutor_of(session)
         self._title = named(label(wrap=True), "lessonTitle")
-        self._title.setFont(theme.font(15, bold=True))
+        self._title.setFont(theme.font(16, bold=True))
         self._list = button(_("All lessons"), self._tutor.leave, "allLessons", quiet=True)
         self._back = button(_("Back to my work"), self._tutor.back_to_work, "myWork", quiet=True)
         self._back.setToolTip(tip(_("Bring back what was open before the lesson")))
