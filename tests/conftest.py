@@ -22,8 +22,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
     """Preferences and recovery files go to a folder of the test's own, in English."""
-    from gdtutor.core.language import set_language
-    from gdtutor.core.numerals import use_persian_digits
+    from gdtutor.core.language import set_language, use_persian_digits
 
     home = tmp_path_factory.mktemp("home")
     for kind in ("CONFIG", "DATA", "STATE"):

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from gdtutor.core.arrays import Floats
+from gdtutor.core.language import _
 from gdtutor.core.numerals import plain
 
 _INDEX_NAME = re.compile(
@@ -51,7 +52,16 @@ class Dataset:
 
     name: str
     columns: tuple[Column, ...]  # with different names, and all of one length
-    note: str = ""  # where it came from, such as that it is synthetic
+    note: str = ""  # where it came from, such as that it is synthetic: a sentence to a line
+
+    @property
+    def title(self) -> str:
+        """A sample's name and note are kept in English, so that they follow the language."""
+        return self.name and _(self.name)
+
+    @property
+    def remark(self) -> str:
+        return " ".join(_(sentence) for sentence in self.note.splitlines() if sentence)
 
     @property
     def row_count(self) -> int:

@@ -1,14 +1,18 @@
 """The language of every text that users see."""
 
 import gettext
+from numbers import Integral
 from pathlib import Path
 
 from gdtutor.core.bundled import resource
 
 _FIRST_STRONG_ISOLATE, _LEFT_TO_RIGHT_ISOLATE, _END_ISOLATE = "\u2068", "\u2066", "\u2069"
 
+_TO_PERSIAN = str.maketrans("0123456789.,", "۰۱۲۳۴۵۶۷۸۹٫٬")
+
 _catalogue = gettext.NullTranslations()
 _language = "en"
+_persian_digits = False
 
 
 def languages() -> list[str]:
@@ -42,6 +46,15 @@ def language() -> str:
     return _language
 
 
+def use_persian_digits(wanted: bool) -> None:
+    global _persian_digits
+    _persian_digits = wanted
+
+
+def in_readers_digits(number: str) -> str:
+    return number.translate(_TO_PERSIAN) if _persian_digits else number
+
+
 def is_right_to_left() -> bool:
     # Translators: "rtl" if your language is written right to left, and otherwise "ltr".
     return _catalogue.gettext("ltr") == "rtl"
@@ -59,7 +72,10 @@ def _(message: str, /, **values: object) -> str:
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """Translate a message about {count} things."""
-    return _fill(_catalogue.ngettext(singular, plural, count), {"count": f"{count:,}", **values})
+    return _fill(
+        _catalogue.ngettext(singular, plural, count),
+        {"count": in_readers_digits(f"{count:,}"), **values},
+    )
 
 
 def N_(message: str) -> str:
@@ -70,6 +86,9 @@ def N_(message: str) -> str:
 def _fill(text: str, values: dict[str, object]) -> str:
     if not values:
         return text
+    values = {
+        k: in_readers_digits(str(v)) if isinstance(v, Integral) else v for k, v in values.items()
+    }
     if is_right_to_left():
         # Without isolates, −2.5 reads as 2.5− in a Persian sentence.
         values = {k: f"{_FIRST_STRONG_ISOLATE}{v}{_END_ISOLATE}" for k, v in values.items()}

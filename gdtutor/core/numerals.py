@@ -5,7 +5,7 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from gdtutor.core.errors import UserError
-from gdtutor.core.language import _
+from gdtutor.core.language import _, in_readers_digits
 
 _DIGITS, _PERSIAN_DIGITS = "0123456789", "۰۱۲۳۴۵۶۷۸۹"
 _DIRECTION_MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
@@ -16,15 +16,12 @@ TO_ASCII = str.maketrans(
 )
 SUBSCRIPTS = str.maketrans(_DIGITS, "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans(_DIGITS + "-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_TO_PERSIAN = str.maketrans(_DIGITS + ".", _PERSIAN_DIGITS + "٫")
 
 _DECIMAL = r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 _TYPED_NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _LONGEST_NUMBER = 400
 _ANY_FLOAT = Context(prec=400, rounding=ROUND_HALF_UP)
-
-_persian_digits = False
 
 
 def parse_number(text: str, field: str = "") -> float:
@@ -93,10 +90,4 @@ def localised(number: str) -> str:
     """An ASCII number with a real minus sign, a short exponent and the reader's digits."""
     if "e" in number:
         number = re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", number)
-    number = number.replace("-", "−")
-    return number.translate(_TO_PERSIAN) if _persian_digits else number
-
-
-def use_persian_digits(wanted: bool) -> None:
-    global _persian_digits
-    _persian_digits = wanted
+    return in_readers_digits(number.replace("-", "−"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gdtutor.core.dataset import Dataset
-from gdtutor.core.language import _
+from gdtutor.core.language import N_
 from gdtutor.storage.reader.options import ReadOptions
 
 
@@ -21,8 +21,8 @@ class TypedData(Dataset):
 
 
 def as_typed(data: Dataset) -> TypedData:
-    edited = _("Edited since.")
-    note = f"{data.note} {edited}" if data.note and edited not in data.note else data.note
+    edited = N_("Edited since.")
+    note = f"{data.note}\n{edited}" if data.note and edited not in data.note else data.note
     return TypedData(data.name, data.columns, note)
 
 

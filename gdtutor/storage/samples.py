@@ -6,7 +6,7 @@ from gdtutor.core.bundled import resource
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.experiment import Experiment
 from gdtutor.core.features import default_problem
-from gdtutor.core.language import N_, _
+from gdtutor.core.language import N_
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def sample_data(key: str) -> Dataset:
     from gdtutor.storage.tables import read_table  # not needed until after the first paint
 
     data = read_table(resource("samples", f"{key}.csv"))
-    return replace(data, name=_(SAMPLES[key].label), note=_("Synthetic data, made for teaching."))
+    return replace(data, name=SAMPLES[key].label, note=N_("Synthetic data, made for teaching."))
 
 
 def sample_experiment(key: str) -> Experiment:

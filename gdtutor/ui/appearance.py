@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass, fields
 from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtWidgets import QApplication
 
-from gdtutor.core.language import is_right_to_left, languages, set_language
-from gdtutor.core.numerals import use_persian_digits
+from gdtutor.core.language import is_right_to_left, languages, set_language, use_persian_digits
 from gdtutor.ui import theme
 from gdtutor.ui.preferences import preferences
 
 TEXT_SIZES = (0.9, 1.0, 1.1, 1.2, 1.35, 1.5, 1.75, 2.0)
 _PRESENTATION_SCALE = 1.5
+_LEAST_WIDTH = 900  # of the window, at the normal text size
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,10 @@ class Appearance:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         is_dark = self.theme == "dark" or (not self.theme and system_is_dark)
         scale = max(self.text_size, _PRESENTATION_SCALE) if self.presenting else self.text_size
-        theme.apply_theme(theme.DARK if is_dark else theme.LIGHT, scale)
+        largest = max(
+            QApplication.primaryScreen().size().width() / _LEAST_WIDTH, _PRESENTATION_SCALE
+        )
+        theme.apply_theme(theme.DARK if is_dark else theme.LIGHT, min(scale, largest))
 
 
 def _translate_qt(code: str) -> None:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gdtutor.core.notation import Equation
 from gdtutor.ui import theme
 from gdtutor.ui.runner import Runner
+from gdtutor.ui.widgets import painter_on
 
 _LONGEST_TYPESET = 400
 _LONGEST_TEXT = 240
@@ -68,7 +69,7 @@ class MathLabel(QWidget):
         if not self._is_requested:
             self._is_requested = True
             QTimer.singleShot(30, self, self._typeset)
-        with QPainter(self) as painter:
+        with painter_on(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for box, what in self._boxes(self.width()):
                 if isinstance(what, str):

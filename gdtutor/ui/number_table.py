@@ -12,12 +12,15 @@ from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QPainter, QPaintEv
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from gdtutor.ui import theme
+from gdtutor.ui.widgets import painter_on
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
-_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+_RIGHT = (
+    Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
+).value
 _HORIZONTAL = Qt.Orientation.Horizontal
 _IN_VIEW = QAbstractItemView.ScrollHint.EnsureVisible
 
@@ -66,7 +69,7 @@ class _Header(QHeaderView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours()
-        with QPainter(self.viewport()) as painter:
+        with painter_on(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours.paper))
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.border))
             for column, left, width in self.visible_sections() + self.anchored_sections():
@@ -114,8 +117,8 @@ class NumberTable(QTableView):
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setMinimumSectionSize(1)
         rows.setDefaultSectionSize(theme.px(24))
-        figures.modelReset.connect(self._measure_titles)
-        self._measure_titles()
+        figures.modelReset.connect(self.measure_afresh)
+        self.measure_afresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Qt would search every row for the typed letter; the window has a use for Space.
@@ -162,7 +165,7 @@ class NumberTable(QTableView):
         height, first = self.verticalHeader().defaultSectionSize(), max(self.rowAt(0), 0)
         rows = range(first, min(first + self.viewport().height() // height + 1, self.figures.rows))
         texts = self._fitted_texts(rows)
-        with QPainter(self.viewport()) as painter:
+        with painter_on(self.viewport()) as painter:
             self._paint_rows(painter, rows, 0, self.viewport().width())
             for column, left, width in self._header.visible_sections():
                 self._paint_figures(painter, rows, column, left, width, texts.get(column, []))
@@ -227,14 +230,16 @@ class NumberTable(QTableView):
             self._header.visible_sections() + self._header.anchored_sections()
         ):
             texts[column] = [self.figures.text(row, column) for row in rows]
+            # Figures are all one width, so the longest is the widest; words must each be measured.
             longest = max(texts[column], key=len, default="")
-            needed = metrics.horizontalAdvance(longest) + theme.px(13)
+            measured = texts[column] if isinstance(self.figures, TextModel) else [longest]
+            needed = max(map(metrics.horizontalAdvance, measured), default=0) + theme.px(13)
             if needed > width:
                 self._needed[column] = needed
                 self._share_width()
         return texts
 
-    def _measure_titles(self) -> None:
+    def measure_afresh(self) -> None:
         metrics = self._header.fontMetrics()
         self._needed = [metrics.horizontalAdvance(t) + theme.px(13) for t in self.figures.titles]
         self._share_width()

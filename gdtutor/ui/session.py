@@ -117,6 +117,9 @@ class Session(QObject):
             self.refuse(error)
 
     def edit_problem(self, gesture: str = "", /, **settings: Any) -> None:
+        """Change some of a DataProblem's fields."""
+        if not isinstance(self.draft.problem, DataProblem):
+            return  # asked by a view of the last good run, while a faulty formula is being typed
         try:
             self.edit(gesture, problem=replace(self.draft.problem, **settings))
         except UserError as error:

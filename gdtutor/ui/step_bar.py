@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QSlider, QToolButton
 from gdtutor.core.language import _, ngettext
 from gdtutor.core.numerals import localised
 from gdtutor.ui import theme
+from gdtutor.ui.fields import setting_field
 from gdtutor.ui.icons import icon
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
-from gdtutor.ui.widgets import Choice, label, named, row
+from gdtutor.ui.widgets import Choice, button, holding, label, named, row
 
 _STEPS_A_SECOND = (1, 2, 4, 10, 30, 60)
 
 
 class StepBar(View):
-    follows = Change.STEPS | Change.CURSOR | Change.STYLE | Change.PLAYING
+    follows = Change.STEPS | Change.CURSOR | Change.DRAFT | Change.PLAYING
 
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session)
@@ -32,7 +33,7 @@ class StepBar(View):
         longest = max(
             self.fontMetrics().horizontalAdvance(text) for text in (_("Play"), _("Pause"))
         )
-        self.buttons["play"].setMinimumWidth(longest + theme.px(48))
+        self.buttons["play"].setMinimumWidth(longest + theme.px(46))
         speeds = {
             str(1000 // n): ngettext("{count} a second", "{count} a second", n)
             for n in _STEPS_A_SECOND
@@ -51,10 +52,24 @@ class StepBar(View):
         self._position.setAlignment(Qt.AlignmentFlag.AlignCenter)
         *stepping, by_hand, export = self.buttons.values()
         controls = row(*stepping[:4], speed, stepping[4], self._position, self.slider)
-        self.setLayout(row(controls, row(by_hand, export), spacing=20))
+        # With large type on a small screen the side panel folds away, and α stays at hand here.
+        self._rate = named(setting_field(session, "rate", _("Learning rate α")), "barRate")
+        self._rate.setFixedWidth(theme.px(60))
+        self.side_toggle = button(_("Set-up"), name="sideToggle")
+        self.side_toggle.setCheckable(True)
+        folded = holding(row(label("α"), self._rate, self.side_toggle))
+        bar = row(controls, row(folded, by_hand, export), spacing=20)
+        bar.setStretch(0, 1)
+        self.setLayout(bar)
+        folded.setVisible(theme.is_cramped())
+        if theme.is_cramped():
+            for name in ("reset", "back", "byHand", "export"):
+                self.buttons[name].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
     def refresh(self, change: Change) -> None:
         session = self.session
+        if change & Change.DRAFT:
+            self._rate.display_number(session.draft.rate)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, session.last)
             self.slider.setValue(session.cursor)

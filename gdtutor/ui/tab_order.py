@@ -10,6 +10,8 @@ _SAME_LINE = 12  # pixels between the tops of controls that stand side by side
 
 def move_focus(within: QWidget, forward: bool) -> bool:
     stops, focused = list(tab_stops(within)), within.window().focusWidget()
+    if not stops:
+        return False
     holding = (i for i, stop in enumerate(stops) if focused and stop.isAncestorOf(focused))
     place = next(holding, -1 if forward else 0) + (1 if forward else -1)
     Reason = Qt.FocusReason

@@ -1,11 +1,22 @@
 """The base of every widget that follows the session."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gdtutor.ui.session import EVERYTHING, NOTHING, Change, Session
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    """PySide can crash on an exception that leaves an event handler, and take the work with it."""
+    try:
+        yield
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
 
 
 class View(QWidget):
@@ -24,7 +35,8 @@ class View(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._catch_up()
+        with _reported():
+            self._catch_up()
 
     def _hear_of(self, change: Change) -> None:
         self._missed |= change
@@ -49,7 +61,8 @@ class Lazy(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.content is None:
-            self.content = self._build()
-            self._layout.addWidget(self.content)
-            self.content.show()
+            with _reported():
+                self.content = self._build()
+                self._layout.addWidget(self.content)
+                self.content.show()
         super().showEvent(event)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor, QPalette, QWheelEvent
+from PySide6.QtGui import QColor, QPaintDevice, QPainter, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -50,6 +50,13 @@ def _filled(box: Box, parts: tuple[Part, ...], margin: int, spacing: int) -> Box
 def named(thing: Named, name: str) -> Named:
     thing.setObjectName(name)
     return thing
+
+
+def painter_on(device: QPaintDevice) -> QPainter:
+    """Each text takes its direction from its own letters, so −2.5 never becomes 2.5−."""
+    painter = QPainter(device)
+    painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+    return painter
 
 
 def holding(layout: QLayout) -> QWidget:

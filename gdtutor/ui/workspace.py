@@ -33,17 +33,21 @@ TABS = {
 
 
 class Workspace(View):
-    follows = Change.MODEL | Change.HAND
+    follows = Change.MODEL | Change.HAND | Change.STEPS
 
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session)
+        self._is_empty = not session.last
         self.step_bar = StepBar(session, actions)
         notices = NoticeBar(session.notices, self)
         self._pages: dict[str, tuple[QTabWidget, QWidget]] = {}
         side = self._tabs(
             "side", SetUp=SetUpPanel(session), Lesson=self._lazy("lessons.view.LessonView")
         )
-        side.setMinimumWidth(min(theme.px(292), 380))
+        side.setMinimumWidth(theme.px(292))
+        if theme.is_cramped():
+            side.hide()
+            self.step_bar.side_toggle.toggled.connect(side.setVisible)
         self._fit = self._lazy("plots.fit.FitPane")
         plots = _split(
             "plots",
@@ -70,7 +74,8 @@ class Workspace(View):
             Model=self._lazy("model.view.ModelView"),
         )
         lower = _split("lower", Qt.Orientation.Horizontal, (tables, 59), (explanations, 41))
-        work = _split("work", Qt.Orientation.Vertical, (plots, 51), (lower, 49))
+        tall = 56 if theme.is_cramped() else 51
+        work = _split("work", Qt.Orientation.Vertical, (plots, tall), (lower, 100 - tall))
         whole = _split("whole", Qt.Orientation.Horizontal, (side, 0), (work, 100))
         whole.setSizes([theme.px(310), 10_000])
         self._splitters = [plots, lower, work, whole]
@@ -81,6 +86,11 @@ class Workspace(View):
         self.setLayout(layout)
 
     def refresh(self, change: Change) -> None:
+        session, was_empty, self._is_empty = self.session, self._is_empty, not self.session.last
+        # New data opens on its own tab, and gives way to the first step unless it shows a batch.
+        is_first_step = was_empty and session.last and not change & Change.RUN
+        if is_first_step and "Data" in self.open_tabs() and not session.descent.batches:
+            self.show_tab("Steps")
         has_data = self.session.descent.model.design is not None
         self._fit.setVisible(has_data)
         tabs, page = self._pages["Model"]
@@ -94,6 +104,8 @@ class Workspace(View):
         tabs, page = self._pages[name]
         if tabs.isTabVisible(tabs.indexOf(page)):
             tabs.setCurrentWidget(page)
+        if tabs.objectName() == "side" and self.isVisible():
+            self.step_bar.side_toggle.setChecked(True)
 
     def open_tabs(self) -> list[str]:
         return [name for name, (tabs, page) in self._pages.items() if tabs.currentWidget() is page]

@@ -26,6 +26,7 @@ from gdtutor.core.language import language
 from gdtutor.core.presets import PRESETS
 from gdtutor.storage.samples import sample_experiment
 from gdtutor.ui import theme
+from gdtutor.ui.coach.run_table import RunTable
 from gdtutor.ui.plots.plot import Plot
 from gdtutor.ui.tab_order import tab_stops
 
@@ -122,6 +123,12 @@ def test_every_view_fits_is_named_and_has_its_glyphs(window, settle, restyle, co
                 faults.add(("cut off", *label))
             if not all(metrics.inFontUcs4(ord(c)) for c in text_of(widget) if c.isprintable()):
                 faults.add(("a box", *label))
+            if (
+                isinstance(widget, RunTable)
+                and widget.maximumWidth() < 999
+                and widget.horizontalHeader().length() > widget.viewport().width()
+            ):
+                faults.add(("cut off", *label))
             if isinstance(widget, Plot) and not widget.accessibleDescription():
                 faults.add(("undescribed", *label))
         faults |= {
@@ -218,3 +225,16 @@ def test_a_step_is_announced_to_screen_readers(find, monkeypatch):
     )
     find("step").trigger()
     assert heard == ["step 1, w before 0.0000, dJ/dw −6.0000, w after 0.6000, cost 5.7600"]
+
+
+@pytest.mark.parametrize("persian_digits", [False, True])
+def test_figures_are_painted_the_same_way_round_in_persian(session, find, restyle, persian_digits):
+    def derivative_cell(code):
+        restyle(language=code, persian_digits=persian_digits)
+        table = find("stepTable")
+        cell = table.visualRect(table.model().index(1, 2))
+        cell.setLeft(cell.right() - 62)
+        return table.viewport().grab(cell).toImage()
+
+    session.go_to(2)
+    assert derivative_cell("fa") == derivative_cell("en")

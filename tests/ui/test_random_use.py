@@ -264,11 +264,11 @@ def test_random_use_leaves_a_true_table_and_nothing_behind(
 @pytest.mark.parametrize("seed", range(4))
 def test_closing_while_busy(window, unattended, seed):
     visitor = Visitor(window, seed)
-    window.session.begin(replace(visitor.large, steps=MOST_STEPS))
-    for _action in range(5):
+    for _action in range(20):
         visitor.step()
+    window.session.begin(replace(visitor.large, steps=MOST_STEPS))
     window.session.edit_problem(cost="log-loss")
-    window.session.run()
+    window.session.ask(visitor.random.choice(["run", "play", "searchRates", "raceOptimizers"]))
     assert not window.session.runner.is_idle
     for area in window.commands:
         area.may_close = lambda: True

@@ -13,6 +13,7 @@ from gdtutor.core.presets import PRESETS
 from gdtutor.storage.samples import SAMPLES, sample_experiment
 from gdtutor.ui.launch import report_unexpected
 from gdtutor.ui.math_label import MathLabel
+from gdtutor.ui.view import Lazy
 
 
 @pytest.fixture
@@ -300,3 +301,11 @@ def test_an_unexpected_error_keeps_the_work_and_offers_its_details(window, sessi
     copy()
     assert "ValueError: surprise" in QApplication.clipboard().text()
     assert session.last == 10
+
+
+def test_a_fault_in_a_view_is_reported_and_does_not_end_the_process(qtbot, window):
+    broken = Lazy(lambda: 1 / 0)
+    qtbot.addWidget(broken)
+    with qtbot.captureExceptions() as reported:
+        broken.show()
+    assert [kind for kind, _error, _trace in reported] == [ZeroDivisionError]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.experiment import DataProblem, Experiment, TableStyle
-from gdtutor.core.numerals import use_persian_digits
+from gdtutor.core.language import use_persian_digits
 from gdtutor.teaching.matrices import race
 from gdtutor.ui.working.diagram import ModelDiagram
 from gdtutor.ui.working.matrix_setting import Entry

@@ -42,6 +42,7 @@ class RacePage(Comparison[Raced]):
         self._tuned.toggled.connect(self.ask)
         self._slider, self._step = named(QSlider(Qt.Orientation.Horizontal), "raceStep"), label()
         self._slider.setAccessibleName(_("The race's step"))
+        self._slider.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self._slider.valueChanged.connect(self._draw_paths)
         self._step.setMinimumWidth(theme.px(62))
         pin = button(_("Make these the pins"), self._pin_all, "pinRace")

@@ -10,7 +10,7 @@ from gdtutor.ui.number_table import NumberTable, TextModel
 from gdtutor.ui.plots.drawing import Look
 from gdtutor.ui.plots.layer import sprite
 
-_ROOM_FOR_A_MARK = "\u2003"
+_ROOM_FOR_A_MARK = "\u200e\u2003"  # on the left in any language
 
 
 class RunTable(NumberTable):
@@ -41,6 +41,7 @@ class RunTable(NumberTable):
 
     def fit_width(self) -> None:
         """As wide as its texts and a scroll bar, leaving the rest to the plot beside it."""
+        self.measure_afresh()
         cells, titles = self.fontMetrics(), self.horizontalHeader().fontMetrics()
         widths = (
             max(titles.horizontalAdvance(title), *map(cells.horizontalAdvance, texts))

@@ -18,7 +18,7 @@ from gdtutor.ui.coach.surface_painting import Scene
 from gdtutor.ui.plots.drawing import look_of
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
-from gdtutor.ui.widgets import tip
+from gdtutor.ui.widgets import painter_on, tip
 
 _DEGREES_PER_PIXEL, _DEGREES_PER_KEY = 0.6, 6
 _ARROWS = {
@@ -82,7 +82,7 @@ class SurfaceView(View):
             self._ground, self._ground_is_for = scene.ground(labels), subject
             if not self.session.by_hand:
                 self._draw_answers(scene)
-        with QPainter(self) as painter:
+        with painter_on(self) as painter:
             painter.drawPixmap(0, 0, self._ground)
             self._draw_run(painter, scene)
             scene.caption(painter, self._caption(self.relief.plane), self.hasFocus())
@@ -129,7 +129,7 @@ class SurfaceView(View):
     def _draw_answers(self, scene: Scene) -> None:
         """The pinned runs and the minimum, which no step moves."""
         session, minimum = self.session, self.session.descent.model.minimum
-        with QPainter(self._ground) as painter:
+        with painter_on(self._ground) as painter:
             for index, pin in enumerate(session.pinned):
                 if pin.descent.experiment.problem == session.experiment.problem:
                     path, (colour, shape) = _path(pin.descent, pin.last), look_of(index)

@@ -1,6 +1,7 @@
 """The Help menu: the keys, and About."""
 
 import html
+import sys
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser
 
 from gdtutor import __version__
 from gdtutor.core.bundled import resource
-from gdtutor.core.language import _, left_to_right
+from gdtutor.core.language import _, is_right_to_left
 from gdtutor.ui import theme
 from gdtutor.ui.commands.base import Commands, Menus
 from gdtutor.ui.widgets import column
@@ -21,7 +22,9 @@ class HelpCommands(Commands):
         menus.add("help/30", "about", _("About gdtutor"), self._show_about)
 
     def _show_keys(self) -> None:
-        native = QKeySequence.SequenceFormat.NativeText
+        # Keyboards say Ctrl in Latin letters, whatever Qt's translation calls it.
+        Format = QKeySequence.SequenceFormat
+        native = Format.NativeText if sys.platform == "darwin" else Format.PortableText
         keys = [
             (_("Step, when no field or button has the focus"), "Space"),
             (_("Back, when no field has the focus"), "Backspace"),
@@ -68,8 +71,10 @@ class HelpCommands(Commands):
 
 
 def _table(pairs: list[tuple[str, str]]) -> str:
-    rows = "".join(
-        f"<tr><td>{html.escape(name)}</td><td><b>{html.escape(left_to_right(value))}</b></td></tr>"
-        for name, value in pairs
-    )
+    """Qt mirrors no table, so the cells are put in reading order here."""
+    side, way = ("right", -1) if is_right_to_left() else ("left", 1)
+    cell, rows = f'<td dir="ltr" align="{side}">{{}}</td>', ""
+    for name, value in pairs:
+        texts = [f"\u2068{html.escape(name)}\u2069", f"<b>{html.escape(value)}</b>"]
+        rows += f"<tr>{''.join(map(cell.format, texts[::way]))}</tr>"
     return f'<table width="100%" cellpadding="3">{rows}</table>'

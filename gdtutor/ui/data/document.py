@@ -64,7 +64,7 @@ class Document:
         work, before, path = self._session.saved, self._seen, self.path
         self._seen = work
         self._autosave.note_change()
-        name = path.name if path else work.data.name if work.data else ""
+        name = path.name if path else work.data.title if work.data else ""
         is_marked = work != self._on_file if path else self._is_precious(work)
         title = f"{'• ' * is_marked}{name} — gdtutor" if name else "gdtutor"
         if title != self._window.windowTitle():
@@ -169,7 +169,7 @@ class Document:
             return
         if old and self._is_precious(replaced):
             self._replaced = replaced
-            text = _("“{name}” was put away without being saved.", name=old.name)
+            text = _("“{name}” was put away without being saved.", name=old.title)
             back = (_("Bring it back"), partial(self._session.load, replaced))
             self._session.notices.post(Notice(text, [back]), "replaced")
 

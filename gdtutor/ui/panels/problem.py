@@ -83,9 +83,9 @@ class ProblemSection(View):
     def _show_data(self, problem: DataProblem) -> None:
         data, design = problem.data, self.session.descent.model.design
         samples = {key: _(sample.label) for key, sample in SAMPLES.items()}
-        self._source.offer({"": data.name} | {k: v for k, v in samples.items() if v != data.name})
+        self._source.offer({"": data.title} | {k: v for k, v in samples.items() if v != data.title})
         self._source.display("")
-        about = [ngettext("{count} row.", "{count} rows.", data.row_count), data.note]
+        about = [ngettext("{count} row.", "{count} rows.", data.row_count), data.remark]
         if design and design.problem == problem and len(design.left_out):
             about.append(left_out_sentence(design))
         self._about.setText(" ".join(about))

@@ -1,11 +1,12 @@
 """The Steps tab: the live table, and how it is written."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QCheckBox
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QCheckBox, QMenu, QWidget, QWidgetAction
 
 from gdtutor.core import limits
 from gdtutor.core.experiment import NOTATIONS, NUMBERINGS
@@ -16,7 +17,7 @@ from gdtutor.ui import theme
 from gdtutor.ui.number_table import ROOT, NumberModel, NumberTable
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
-from gdtutor.ui.widgets import Choice, column, named, note, row
+from gdtutor.ui.widgets import Choice, button, column, holding, named, note, row
 
 _CACHED_CELLS = 5_000
 _CELLS_COPIED_AT_ONCE = 2_000
@@ -80,6 +81,12 @@ class StepTableView(NumberTable):
         self.viewport().update()
         self._is_following = False
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A scroll bar that appears must not cover the current row."""
+        super().resizeEvent(event)
+        if event.size().height() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
@@ -135,6 +142,15 @@ def _as_cells(
     return "\n".join(lines) + "\n"
 
 
+def _folded(controls: Sequence[QWidget]) -> QWidget:
+    opener = button(_("Decimals and numbering…"), name="tableStyle", quiet=True)
+    opener.setMenu(menu := QMenu(opener))
+    holder = QWidgetAction(menu)
+    holder.setDefaultWidget(holding(column(*controls, margin=8)))
+    menu.addAction(holder)
+    return opener
+
+
 class StepsView(View):
     follows = Change.STYLE | Change.STEPS | Change.CURSOR | Change.PICK
 
@@ -165,7 +181,8 @@ class StepsView(View):
         )
         self._cost_before.toggled.connect(lambda on: self._restyle(cost_before=on))
         self._rounding = note()
-        choices = row(self._decimals, self._numbering, self._notation, self._cost_before, None)
+        controls = (self._decimals, self._numbering, self._notation, self._cost_before)
+        choices = row(_folded(controls), None) if theme.is_cramped() else row(*controls, None)
         self.setLayout(column(self.table, self._rounding, choices, margin=6, spacing=4))
         self.setMinimumWidth(theme.px(200))
 

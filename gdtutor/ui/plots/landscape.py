@@ -12,6 +12,7 @@ from gdtutor.core.arrays import Floats
 from gdtutor.core.landscape import Plane, plane_around
 from gdtutor.core.language import _
 from gdtutor.core.progress import unwatched
+from gdtutor.ui import theme
 from gdtutor.ui.plots.drawing import with_equal_axes
 from gdtutor.ui.plots.landscape_marks import draw_marks, learners_weights
 from gdtutor.ui.plots.pane import Pane
@@ -123,7 +124,7 @@ class LandscapePane(Pane):
 
     def _draw_ground(self, plane: Plane) -> None:
         descent, plot, symbols = self.session.descent, self.plot, self.session.table.symbols
-        has_several = sum(bool(symbol.feature) for symbol in symbols) > 1
+        has_several = sum(bool(symbol.feature) for symbol in symbols) > 1 and not theme.is_cramped()
         names = {
             s.index: f"{s.text} ({s.feature})" if s.feature and has_several else s.text
             for s in symbols

@@ -41,6 +41,7 @@ class Layer(QGraphicsItem):
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
         with np.errstate(all="ignore"):
             for draw in self.drawings:
                 draw(painter)

@@ -18,7 +18,7 @@ class Pane(View):
         super().__init__(session)
         self.plot, self.caption = Plot(name, title), Caption()
         self._tools = row(label(title, bold=True), None, spacing=2)
-        self._tools.setContentsMargins(theme.px(6), 0, 0, 0)
+        self._tools.insertSpacing(0, theme.px(6))
         header = holding(self._tools)
         header.setFixedHeight(theme.px(26))
         header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

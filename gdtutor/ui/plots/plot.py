@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
 from gdtutor.core.arrays import Floats
+from gdtutor.core.language import left_to_right
 from gdtutor.core.numerals import SUPERSCRIPTS, brief, localised
 from gdtutor.ui import theme
 from gdtutor.ui.plots.layer import Layer
@@ -30,6 +31,9 @@ class _Axis(pg.AxisItem):
         return [(spacing, ticks.tolist())]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [left_to_right(text) for text in self.numbers(values, spacing)]
+
+    def numbers(self, values: list[float], spacing: float) -> list[str]:
         if self.is_log:
             return [
                 brief(10**v) if abs(v) < 4 else localised("10") + f"{v:.0f}".translate(SUPERSCRIPTS)
@@ -177,7 +181,7 @@ class Plot(pg.GraphicsView):
         [(spacing, ticks)] = self.y_axis.tickValues(
             self._range[2], self._range[3], self.box.height()
         )
-        longest = max(map(len, self.y_axis.tickStrings(ticks, 1, spacing)), default=0)
+        longest = max(map(len, self.y_axis.numbers(ticks, spacing)), default=0)
         width = theme.px(26 + 7 * max(longest, 4))
         if width != self.y_axis.fixedWidth:
             self.y_axis.setWidth(width)

@@ -15,6 +15,7 @@ from gdtutor.teaching.working.step import Step
 from gdtutor.ui import theme
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
+from gdtutor.ui.widgets import painter_on
 from gdtutor.ui.working.ink import Drawing, Face, Inks
 
 _FEWEST_ARROWS = 4
@@ -74,7 +75,7 @@ class ModelDiagram(View):
         total = QPointF(bend + hop + radius, self.height() / 2 + theme.px(3))
         pitch = min((self.height() - theme.px(10)) / len(self.arrows), theme.px(52))
         text = Drawing()
-        with QPainter(self) as painter:
+        with painter_on(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, arrow in enumerate(self.arrows):
                 y = total.y() + (place - (len(self.arrows) - 1) / 2) * pitch
