@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import Experiment, TableStyle
-from gdtutor.core.numerals import use_persian_digits
+from gdtutor.core.language import set_language, use_persian_digits
 from gdtutor.core.progress import Cancelled, unwatched
 from gdtutor.export.choices import Choices
 from gdtutor.export.clipboard import table_as
@@ -21,7 +21,6 @@ from tests.export.cases import (
     exported,
     formula,
     sales,
-    speak_right_to_left,
 )
 
 
@@ -77,9 +76,9 @@ def test_hand_work_with_marks_and_without_it():
 
 @pytest.mark.parametrize("ending", [".csv", ".py", ".ipynb"])
 @pytest.mark.parametrize("experiment", [BY_HAND, CASES["logistic"], STOPPED["logarithm"]])
-def test_files_for_programs_are_the_same_in_every_language(experiment, ending, monkeypatch):
+def test_files_for_programs_are_the_same_in_every_language(experiment, ending):
     english = exported(experiment, ending, hand="marked")
-    speak_right_to_left(monkeypatch)
+    set_language("fa")
     use_persian_digits(True)
     assert exported(experiment, ending, hand="marked") == english
 
