@@ -5,7 +5,7 @@ from pathlib import Path
 
 from xlsxwriter import Workbook
 
-from gdtutor.export.text import printable
+from gdtutor.export.workbook.excel import TextLook, sheet_name, write_text
 from gdtutor.storage.atomic import atomic_write
 
 Cell = str | float | None  # None is a ruled cell to fill in
@@ -13,16 +13,21 @@ Cell = str | float | None  # None is a ruled cell to fill in
 _NARROWEST, _WIDEST = 12, 60
 
 
-def write_workbook(path: Path, sheets: Mapping[str, Sequence[Sequence[Cell]]]) -> None:
-    """Each sheet's first row is its heading."""
+def write_workbook(
+    path: Path, sheets: Mapping[str, Sequence[Sequence[Cell]]], mirrored: bool = False
+) -> None:
+    """Sheets go by their English names. Each one's first row is its heading."""
     with atomic_write(path) as file, Workbook(file, {"in_memory": True}) as book:
-        heading = book.add_format({"bold": True, "bottom": 1})
+        side = {"align": "right"} if mirrored else {}
+        heading, body = TextLook(book, bold=True, bottom=1, **side), TextLook(book, **side)
         # In a cell with no number format, a spreadsheet takes 8/3 for a date.
         to_fill = book.add_format(
             {"border": 1, "border_color": "#c4cad3", "num_format": "0.00####"}
         )
         for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
+            sheet = book.add_worksheet(sheet_name(name))
+            if mirrored:
+                sheet.right_to_left()
             sheet.freeze_panes(1, 0)
             for column, cells in enumerate(zip(*rows, strict=True)):
                 longest = max(len(cell) for cell in cells if isinstance(cell, str))
@@ -33,4 +38,4 @@ def write_workbook(path: Path, sheets: Mapping[str, Sequence[Sequence[Cell]]]) -
                     elif not isinstance(cell, str):
                         sheet.write_number(row, column, cell)
                     elif cell:
-                        sheet.write_string(row, column, printable(cell), None if row else heading)
+                        write_text(sheet, row, column, cell, body if row else heading)

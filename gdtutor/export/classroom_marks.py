@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
-from gdtutor.core.language import _
+from gdtutor.core.language import _, is_right_to_left
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.export.choices import Choices
 from gdtutor.export.classroom_cells import Cell, write_workbook
@@ -42,7 +42,8 @@ def write_marks(
     troubles = [(_("Student or file"), _("Note")), *grades.troubles]
     write_workbook(
         folder / GRADEBOOK,
-        {_("Marks"): gradebook(grades), _("Commonest slips"): slips, _("To look at"): troubles},
+        {"Marks": gradebook(grades), "Commonest slips": slips, "To look at": troubles},
+        mirrored=is_right_to_left(),
     )
     write_document(Document(grades.title, list(_summary(grades))), folder / f"summary.{pages}")
     for done, result in enumerate(grades.results):

@@ -151,7 +151,7 @@ def _write_to_fill(assignment: Assignment, path: Path) -> None:
         save_experiment(path, Saved(assignment.experiment))
     elif path.suffix == ".xlsx":
         numbered = [[int(row[0]), *[None] * len(row[1:])] for row in rows]
-        write_workbook(path, {_("Steps"): [headers, *numbered]})
+        write_workbook(path, {"Steps": [headers, *numbered]})
     else:
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([headers, *rows])

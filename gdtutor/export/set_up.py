@@ -87,13 +87,13 @@ def _assignments(report: Report, weights: Floats, decimals: int | None = None) -
 
 def _data(design: Design, report: Report) -> Iterator[Fact]:
     problem = design.problem
-    name = isolated(problem.data.name)
+    name = isolated(problem.data.title)
     yield (
         _("Data"),
         ngettext("{name}, {count} row", "{name}, {count} rows", design.rows_used, name=name),
     )
     if problem.data.note:
-        yield "", problem.data.note
+        yield "", problem.data.remark
     if len(design.left_out):
         yield "", left_out_sentence(design)
     if problem.split:

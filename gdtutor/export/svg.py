@@ -3,7 +3,7 @@
 from html import escape
 
 from gdtutor.export.drawing import HEIGHT, WHITE, WIDTH, Dots, Drawing, Label, Line
-from gdtutor.export.text import printable
+from gdtutor.export.text import in_own_direction, printable
 
 
 def svg(drawing: Drawing) -> str:
@@ -30,4 +30,5 @@ def _mark(mark: Line | Dots | Label) -> str:
         case Label(text, x, y, anchor, size, colour, upright):
             place = f"translate({x:.2f} {y:.2f})" + ("" if upright else " rotate(-90)")
             look = f'text-anchor="{anchor}" font-size="{size}" fill="{colour}"'
-            return f'<text transform="{place}" {look}>{escape(printable(text))}</text>'
+            words = escape(in_own_direction(printable(text)))
+            return f'<text transform="{place}" {look}>{words}</text>'

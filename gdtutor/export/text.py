@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from gdtutor.core.language import is_right_to_left
+
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _LETTERS = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}](?:[{_LETTERS}\u200c\u060c ۰-۹]*[{_LETTERS}۰-۹])?")
 _LEFT_TO_RIGHT = re.compile(f"[−-]?[^\\W۰-۹{_LETTERS}](?:[^{_LETTERS}]*[^\\W{_LETTERS}])?")
 _OPENING, _CLOSING = "\u2066\u2067\u2068", "\u2069"
+_EMBED_LEFT_TO_RIGHT, _END_EMBEDDING = "\u202a", "\u202c"
 _ISOLATES = re.compile(f"[{_OPENING}{_CLOSING}]")
 _NUMBER = re.compile(r"[+-](?:[0-9.,]+(?:[eE][+-]?[0-9]+)?|inf)")
 
@@ -28,6 +31,21 @@ def has_right_to_left(text: str) -> bool:
 def isolated(name: str) -> str:
     """Keep a Persian name from dragging its neighbours about in an English sentence."""
     return f"\u2068{name}{_CLOSING}" if has_right_to_left(name) else name
+
+
+def reads_backward(label: str) -> bool:
+    """A cell or a label goes by its first letter, not counting the values filled into it."""
+    if not has_right_to_left(label):
+        return False
+    own = "".join(part for part, _side, is_isolated in stretches(label, False) if not is_isolated)
+    first = next(filter(str.isalpha, own), "")
+    if first:
+        return has_right_to_left(first)
+    return is_right_to_left() and not label.startswith(_OPENING[0])
+
+
+def in_own_direction(label: str) -> str:
+    return f"\u2067{label}{_CLOSING}" if reads_backward(label) else isolated(label)
 
 
 def in_order(formula: str) -> str:
@@ -58,13 +76,19 @@ def marked_runs(text: str, right_to_left: bool) -> Iterator[tuple[str, bool]]:
     is_mixed = right_to_left or has_right_to_left(text)
     for part, backward, is_isolated in stretches(text, right_to_left):
         if is_isolated and has_right_to_left(part):
+            # Without an embedding, a Persian name would swap the parts of its formula.
+            is_formula = right_to_left and not backward
+            yield from [(_EMBED_LEFT_TO_RIGHT, False)] * is_formula
             yield from marked_runs(part, backward)
+            yield from [(_END_EMBEDDING, False)] * is_formula
         else:
             bare = without_isolates(part)
             if not backward:
                 yield f"\u200e{bare}\u200e" if is_mixed else bare, False
             else:
-                yield bare if has_right_to_left(bare) else f"\u200f{bare}\u200f", True
+                # An Arabic comma has no direction, and would join the numbers on either side.
+                has_letter = has_right_to_left("".join(filter(str.isalpha, bare)))
+                yield bare if has_letter else f"\u200f{bare}\u200f", True
 
 
 def _split(text: str, right_to_left: bool) -> Iterator[tuple[str, bool, bool]]:

@@ -44,7 +44,10 @@
   if kind == "math" {
     set text(top-edge: "bounds", bottom-edge: "bounds")
     [\u{2066}#math.equation(math.display(from-mathml(body)))\u{2069}]
-  } else if kind == "formula" { "\u{2066}" + body + "\u{2069}" } else { body }
+  } else if kind == "formula" {
+    // Vazirmatn's minus sign is as short as a hyphen.
+    text(font: ("Inter", "Vazirmatn"), "\u{2066}" + body + "\u{2069}")
+  } else { body }
 }
 
 #let facts(rows) = grid(

@@ -1,7 +1,6 @@
 """Experiments that every format must get right, and ways to read an export back."""
 
 import csv
-import gettext
 import io
 import shutil
 import subprocess
@@ -10,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gdtutor.core import language
 from gdtutor.core.dataset import Column, Dataset
 from gdtutor.core.descent import Descent
 from gdtutor.core.experiment import DataProblem, Experiment, FormulaProblem, HandCell, TableStyle
@@ -147,15 +145,3 @@ def libreoffice(kind, paths, folder):
     arguments = [profile, "--headless", "--convert-to", kind, "--outdir", "converted", *paths]
     run_program("soffice", *arguments, folder=folder)
     return folder / "converted"
-
-
-class _Backward(gettext.NullTranslations):
-    """A right-to-left language in which every message gains a Persian word."""
-
-    def gettext(self, message):
-        return "rtl" if message == "ltr" else f"گام {message}"
-
-
-def speak_right_to_left(monkeypatch):
-    monkeypatch.setattr(language, "_catalogue", _Backward())
-    monkeypatch.setattr(language, "_language", "fa")

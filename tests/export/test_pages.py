@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from gdtutor.core.experiment import Experiment
+from gdtutor.core.language import set_language
 from gdtutor.core.notation import Equation
 from gdtutor.export.document import Document, Equations, Facts, PageBreak, Paragraph, Table
 from gdtutor.export.pages import render, write_document
@@ -30,7 +31,6 @@ from tests.export.cases import (
     libreoffice,
     run_program,
     sales,
-    speak_right_to_left,
 )
 
 READABLE = [".pdf", ".docx", ".html", ".md"]
@@ -219,7 +219,7 @@ def test_a_latex_fragment_compiles_with_the_preamble_that_it_names(tmp_path):
 
 
 def test_documents_follow_a_right_to_left_language(monkeypatch, tmp_path):
-    speak_right_to_left(monkeypatch)
+    set_language("fa")
     assert '<html lang="fa" dir="rtl">' in (page := exported(sales(), ".html").decode())
     assert '<table dir="ltr">' in page
     word = (

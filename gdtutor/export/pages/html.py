@@ -14,7 +14,7 @@ from gdtutor.export.document import Block, Document, Table
 from gdtutor.export.pages.layout import fitted_blocks
 from gdtutor.export.pages.mathml import is_typeset, mathml
 from gdtutor.export.svg import svg
-from gdtutor.export.text import has_right_to_left, in_order, printable
+from gdtutor.export.text import has_right_to_left, in_order, printable, reads_backward
 
 
 def render(document: Document, progress: Progress) -> bytes:
@@ -68,7 +68,7 @@ def _table(table: Table) -> str:
         return "".join(
             f"<{tag}"
             + (' class="words"' if column in table.words else "")
-            + (' dir="auto"' if has_right_to_left(cell) else "")
+            + (' dir="rtl"' if reads_backward(cell) else "")
             + f">{_text(cell)}</{tag}>"
             for column, cell in enumerate(row)
         )

@@ -75,7 +75,8 @@ def _block(block: Block) -> str:
         case blocks.Paragraph(words, quiet):
             return _paragraph(words, r"\small" if quiet else "")
         case blocks.Equations(lines):
-            return "\n\n".join(map(_value, lines))
+            stacked = "\n\n".join(map(_value, lines))
+            return rf"{{\raggedleft {stacked}\par}}" if is_right_to_left() else stacked
         case blocks.Facts(rows):
             return _facts(rows)
         case blocks.Table():

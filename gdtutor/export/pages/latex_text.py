@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from gdtutor.core.language import is_right_to_left
-from gdtutor.export.text import has_right_to_left, printable, stretches
+from gdtutor.export.text import printable, reads_backward, stretches
 
 _SPECIAL = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
@@ -39,7 +39,7 @@ _BEYOND_PDFLATEX = re.compile("[^\x00-\xff]")
 
 def text(words: str, is_paragraph: bool = False) -> str:
     """A paragraph follows the document's direction, and a cell or a label its own."""
-    backward = is_right_to_left() if is_paragraph else has_right_to_left(words)
+    backward = is_right_to_left() if is_paragraph else reads_backward(words)
     return _directed(printable(words), backward, within=False)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gdtutor.core.language import is_right_to_left
 from gdtutor.core.progress import Progress
 from gdtutor.export.document import Block, Document, Table
 from gdtutor.export.text import without_isolates
@@ -39,7 +40,9 @@ def fitted_blocks(document: Document, progress: Progress) -> Iterator[Block]:
     for done, block in enumerate(document.blocks):
         progress(done / len(document.blocks))
         if isinstance(block, Table):
-            yield from (_only(block, band) for band in _bands(block))
+            # A table of words reads as prose does, but numbers stay left to right.
+            order = -1 if block.words and is_right_to_left() else 1
+            yield from (_only(block, band[::order]) for band in _bands(block))
         else:
             yield block
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from gdtutor.core.language import left_to_right
+from gdtutor.core.language import is_right_to_left, left_to_right
 from gdtutor.core.notation import Equation
 from gdtutor.core.progress import Progress
 from gdtutor.export import document as blocks
 from gdtutor.export.document import Block, Document, Table
 from gdtutor.export.pages.layout import fitted_blocks
 from gdtutor.export.pages.mathml import is_typeset
-from gdtutor.export.text import has_right_to_left, in_order, printable
+from gdtutor.export.text import has_right_to_left, in_order, in_own_direction, printable
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#]|(?<=\w):(?=//)|(?<=www)\.|@")
 _BEGINS_A_LIST = re.compile(r"^(\d*)([-+=.)])")
@@ -20,11 +20,15 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 def render(document: Document, progress: Progress) -> bytes:
     parts = [f"# {escaped(document.title)}", _line(" · ".join(document.byline))]
     parts += map(_block, fitted_blocks(document, progress))
-    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+    return (_directed("\n\n".join(filter(None, parts)), "rtl") + "\n").encode()
+
+
+def _directed(markdown: str, direction: str) -> str:
+    return f'<div dir="{direction}">\n\n{markdown}\n\n</div>' if is_right_to_left() else markdown
 
 
 def table_text(table: Table) -> str:
-    rows = [[escaped(cell) for cell in row] for row in (table.header, *table.rows)]
+    rows = [[escaped(_cell(cell)) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(4, *map(len, column)) for column in zip(*rows, strict=True)]
 
     def line(cells: Sequence[str]) -> str:
@@ -38,6 +42,10 @@ def table_text(table: Table) -> str:
         "-" * (width - 1) + ("-" if c in table.words else ":") for c, width in enumerate(widths)
     ]
     return "\n".join(map(line, [rows[0], rule, *rows[1:]]))
+
+
+def _cell(text: str) -> str:
+    return in_own_direction(text) if is_right_to_left() else text
 
 
 def _block(block: Block) -> str:
@@ -54,7 +62,7 @@ def _block(block: Block) -> str:
                 for label, value in rows
             )
         case blocks.Table():
-            return table_text(block)
+            return _directed(table_text(block), "ltr")
         case blocks.Figures():
             return ""
         case blocks.PageBreak():
@@ -68,7 +76,9 @@ def escaped(text: str) -> str:
 
 
 def _line(text: str) -> str:
-    return _BEGINS_A_LIST.sub(r"\1\\\2", escaped(text).strip())
+    # GitHub gives a paragraph the direction of its first letter, which may be a parameter's name.
+    mark = "\u200f" if is_right_to_left() and has_right_to_left(text) else ""
+    return mark + _BEGINS_A_LIST.sub(r"\1\\\2", escaped(text).strip())
 
 
 def _value(value: str | Equation) -> str:

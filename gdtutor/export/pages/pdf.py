@@ -10,7 +10,7 @@ from gdtutor.export.document import Block, Document
 from gdtutor.export.pages.layout import column_widths, fitted_blocks
 from gdtutor.export.pages.mathml import is_typeset, mathml
 from gdtutor.export.svg import svg
-from gdtutor.export.text import has_right_to_left, in_order, printable
+from gdtutor.export.text import in_order, in_own_direction, printable
 from gdtutor.export.typesetting import typeset
 
 
@@ -52,8 +52,7 @@ def _block(block: Block) -> list[object]:
 
 
 def _text(text: str) -> str:
-    """With a direction of its own, whatever surrounds it."""
-    return f"\u2068{printable(text)}\u2069" if has_right_to_left(text) else printable(text)
+    return in_own_direction(printable(text))
 
 
 def _value(value: str | Equation) -> list[object]:

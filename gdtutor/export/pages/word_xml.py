@@ -8,7 +8,7 @@ from gdtutor.core.notation import Equation
 from gdtutor.export.document import Table
 from gdtutor.export.drawing import INK, RULE
 from gdtutor.export.pages.layout import column_widths
-from gdtutor.export.text import has_right_to_left, marked_runs, printable
+from gdtutor.export.text import marked_runs, printable, reads_backward
 
 _TWIPS = 20  # in a point
 
@@ -59,7 +59,7 @@ def _row(table: Table, cells: Sequence[str], settings: str, border: str, style: 
     look = f"<w:tcBorders>{border}</w:tcBorders>" if border else ""
     parts = []
     for column, cell in enumerate(cells):
-        backward = is_right_to_left() and has_right_to_left(cell)
+        backward = is_right_to_left() and reads_backward(cell)
         # In a right-to-left paragraph, Word's "left" is the side on which reading starts.
         at_start = backward or (column in table.words and not is_right_to_left())
         side = ("<w:bidi/>" if backward else "") + ('<w:jc w:val="left"/>' if at_start else "")

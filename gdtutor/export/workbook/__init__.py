@@ -17,7 +17,7 @@ from gdtutor.export.report import Report
 from gdtutor.export.set_up import Fact, as_text, rounding_note, set_up_facts, stop_note
 from gdtutor.export.step_grid import wide_grid
 from gdtutor.export.workbook.data_sheets import DataSheets, write_batches
-from gdtutor.export.workbook.excel import LONGEST_FORMULA, ROWS, Book, Looks, write_text
+from gdtutor.export.workbook.excel import LONGEST_FORMULA, ROWS, Book, Looks, sheet_name, write_text
 from gdtutor.export.workbook.steps_sheet import StepsSheet
 
 # Past these, a spreadsheet takes seconds over every edit.
@@ -40,7 +40,9 @@ def write(report: Report, ending: str, file: BinaryIO, progress: Progress) -> No
             steps.write(book, looks, heading, is_live, lambda share: progress(0.6 * share))
             if report.hand_steps:
                 _write_hand_work(book, looks, report)
-            _write_facts(book, looks, _("Set-up"), [*set_up_facts(report), *_notes(report)])
+            _write_facts(
+                book, looks, sheet_name("Set-up"), [*set_up_facts(report), *_notes(report)]
+            )
             if design and _holds_data(report):
                 DataSheets(design, is_live).write(book, looks, lambda s: progress(0.6 + 0.3 * s))
             if design and batches and is_live:
@@ -105,16 +107,16 @@ def _write_facts(book: Book, looks: Looks, name: str, facts: Iterable[Fact]) -> 
     if is_right_to_left():
         sheet.right_to_left()
     for row, (label, value) in enumerate(facts):
-        write_text(sheet, row, 0, label, looks.note)
+        write_text(sheet, row, 0, label, looks.label)
         write_text(sheet, row, 1, as_text(value), looks.wrapped)
 
 
 def _write_hand_work(book: Book, looks: Looks, report: Report) -> None:
-    table, sheet = wide_grid(report), book.add_worksheet(_("By hand"))
+    table, sheet = wide_grid(report), book.add_worksheet(sheet_name("By hand"))
     sheet.set_column(0, len(table.header) - 1, 18)
     for row, cells in enumerate([table.header, *table.rows]):
         for place, text in enumerate(cells):
-            write_text(sheet, row, place, text, looks.right if row else looks.header)
+            write_text(sheet, row, place, text, looks.cell if row else looks.header)
     sheet.activate()
     if report.marking:
-        _write_facts(book, looks, _("Marks"), mark_facts(report))
+        _write_facts(book, looks, sheet_name("Marks"), mark_facts(report))

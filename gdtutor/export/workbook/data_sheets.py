@@ -15,7 +15,14 @@ from gdtutor.core.progress import Progress
 from gdtutor.core.sampling import Batches
 from gdtutor.core.scaling import METHODS
 from gdtutor.export.data_rows import set_name, target_formula, used_columns, used_rows
-from gdtutor.export.workbook.excel import Book, Looks, as_excel, column_range, write_text
+from gdtutor.export.workbook.excel import (
+    Book,
+    Looks,
+    as_excel,
+    column_range,
+    sheet_name,
+    write_text,
+)
 
 _STATISTICS = {
     "min": "MIN({0})", "max": "MAX(MAX({0}),-MIN({0}))", "max − min": "MAX({0})-MIN({0})",
@@ -30,7 +37,8 @@ def input_name(feature: int | None, held_out: bool) -> str:
 
 def batch_test(batches: Batches, step: int) -> str:
     """1 for each training row that the step uses, and 0 for the others."""
-    return f"({column_range(_('Batches'), batches.epoch(step), 1, batches.row_count)}={step})"
+    updates = column_range(sheet_name("Batches"), batches.epoch(step), 1, batches.row_count)
+    return f"({updates}={step})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +68,7 @@ class DataSheets:
         return max(len(column.formula.format(row=len(self._rows) + 1)) for column in self._columns)
 
     def write(self, book: Book, looks: Looks, progress: Progress) -> None:
-        design, columns, sheet = self._design, self._columns, book.add_worksheet(_("Data"))
+        design, columns, sheet = self._design, self._columns, book.add_worksheet(sheet_name("Data"))
         sheet.set_column(0, len(columns), 16)
         sheet.freeze_panes(1, 0)
         titles = [column.title for column in columns] + [_("set")] * bool(design.problem.split)
@@ -71,13 +79,13 @@ class DataSheets:
             for place, column in enumerate(columns):
                 value = float(column.values[row - 1])
                 if column.levels:
-                    write_text(sheet, row, place, column.levels[int(value)], looks.right)
+                    write_text(sheet, row, place, column.levels[int(value)], looks.cell)
                 elif column.formula:
                     sheet.write_formula(row, place, column.formula.format(row=row + 1), None, value)
                 else:
                     sheet.write_number(row, place, value)
             if design.problem.split:
-                write_text(sheet, row, len(columns), set_name(design, row - 1), looks.right)
+                write_text(sheet, row, len(columns), set_name(design, row - 1), looks.cell)
         self._name_inputs(book)
         if self._scaled:
             self._write_scaling(book, looks)
@@ -90,7 +98,7 @@ class DataSheets:
             place = self._place(feature.name, feature.formula, feature.values(values))
             if scale.method != "none":
                 self._scaled.append((j, place))
-                sheet, row = quote_sheetname(_("Scaling")), len(self._scaled) + 1
+                sheet, row = quote_sheetname(sheet_name("Scaling")), len(self._scaled) + 1
                 formula = f"({_in_any_row(place)}-{sheet}!$C${row})/{sheet}!$D${row}"
                 title = _("{x} scaled", x=feature_symbol(j, len(design.features)))
                 scaled = np.concatenate([examples.X[:, j] for examples in sets])
@@ -116,20 +124,20 @@ class DataSheets:
         for feature, place in self._inputs.items():
             for held_out, first, count in ((False, 1, training), (True, 1 + training, validation)):
                 if count:
-                    cells = column_range(_("Data"), place, first, count)
+                    cells = column_range(sheet_name("Data"), place, first, count)
                     book.define_name(input_name(feature, held_out), f"={cells}")
 
     def _write_scaling(self, book: Book, looks: Looks) -> None:
-        design, sheet = self._design, book.add_worksheet(_("Scaling"))
+        design, sheet = self._design, book.add_worksheet(sheet_name("Scaling"))
         sheet.set_column(0, 3, 24)
         for place, title in enumerate((_("feature"), _("method"), _("subtract"), _("divide by"))):
             write_text(sheet, 0, place, title, looks.header)
         for row, (j, unscaled) in enumerate(self._scaled, 1):
             scale = design.scales[j]
             method = METHODS[scale.method]
-            cells = column_range(_("Data"), unscaled, 1, len(design.training.y))
-            write_text(sheet, row, 0, design.features[j].name, looks.right)
-            write_text(sheet, row, 1, _(method.label), looks.right)
+            cells = column_range(sheet_name("Data"), unscaled, 1, len(design.training.y))
+            write_text(sheet, row, 0, design.features[j].name, looks.cell)
+            write_text(sheet, row, 1, _(method.label), looks.cell)
             centre = _STATISTICS[method.centre].format(cells) if method.centre else "0"
             sheet.write_formula(row, 2, centre, None, scale.centre)
             sheet.write_formula(
@@ -143,7 +151,7 @@ def write_batches(book: Book, looks: Looks, design: Design, batches: Batches, la
     used_by = np.zeros((batches.row_count, epochs), dtype=int)
     for step in range(1, epochs * batches.per_epoch + 1):
         used_by[batches.rows(step), batches.epoch(step) - 1] = step
-    sheet = book.add_worksheet(_("Batches"))
+    sheet = book.add_worksheet(sheet_name("Batches"))
     sheet.set_column(1, epochs, 20)
     write_text(sheet, 0, 0, _("row"), looks.header)
     for epoch in range(1, epochs + 1):

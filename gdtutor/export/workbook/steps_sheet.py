@@ -14,7 +14,7 @@ from gdtutor.core.progress import Progress
 from gdtutor.core.step_table import StepColumn
 from gdtutor.export.drawing import FAINT, GREEN, ORANGE
 from gdtutor.export.report import Report
-from gdtutor.export.workbook.excel import ROWS, Book, Looks, Sheet, write_text
+from gdtutor.export.workbook.excel import ROWS, Book, Looks, Sheet, sheet_name, write_text
 from gdtutor.export.workbook.formulas import Formulas
 
 _FIRST_INPUT_ROW = 4
@@ -51,13 +51,13 @@ class StepsSheet:
     def write(
         self, book: Book, looks: Looks, heading: list[str], is_live: bool, progress: Progress
     ) -> None:
-        report, sheet = self._report, book.add_worksheet(_("Steps"))
+        report, sheet = self._report, book.add_worksheet(sheet_name("Steps"))
         steps = np.arange(self.last + 1) if is_live else report.calculated_steps
         self._lay_out(sheet, looks, len(steps))
         for row, line in enumerate(heading):
             write_text(sheet, row, 0, line, looks.note if row else looks.title)
         for row, (_key, label, setting) in enumerate(self._inputs, _FIRST_INPUT_ROW):
-            write_text(sheet, row, 0, label)
+            write_text(sheet, row, 0, label, looks.setting)
             sheet.write_number(row, 1, setting, looks.input if is_live else None)
         for column in report.table.columns:
             write_text(
@@ -105,7 +105,7 @@ class StepsSheet:
         if formula:
             sheet.write_formula(row, place, formula, look, value)
         elif isinstance(value, str):
-            write_text(sheet, row, place, value, look)
+            write_text(sheet, row, place, value, looks.cell)
         else:
             sheet.write_number(row, place, value, look)
 
