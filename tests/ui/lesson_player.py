@@ -30,6 +30,7 @@ class Player:
     def __init__(self, window):
         self.window, self.session = window, window.session
         self.tutor = tutor_of(window.session)
+        self.tutor._seeds.seed(0)
 
     @property
     def attempt(self):
