@@ -64,6 +64,7 @@ class _Header(QHeaderView):
         super().__init__(_HORIZONTAL, table)
         self._figures = table.figures
         self.setSectionsClickable(True)
+        self.setMinimumSectionSize(1)
         self.setFont(theme.font(bold=True))
         self.setFixedHeight(theme.px(28))
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
@@ -24,6 +24,7 @@ from gdtutor.ui.session import EVERYTHING, Change, Session
 from gdtutor.ui.tab_order import move_focus
 from gdtutor.ui.workspace import TABS, Workspace
 
+_TITLE_BAR = 32
 _PLAIN_KEYS = {Qt.Key.Key_Space: "step", Qt.Key.Key_Backspace: "back"}
 
 
@@ -91,10 +92,11 @@ class MainWindow(QMainWindow):
     def _rebuild(self) -> None:
         """For a new language or look. The session, and so the open work, stays."""
         tabs, sizes, scale = self.workspace.open_tabs(), self.workspace.pane_sizes(), theme.px(100)
+        self.setFocus()
+        # At once, or the new look would be applied to the old widgets too.
         for old in (self.workspace, self.menus):
-            old.hide()
-            old.setParent(None)
             old.deleteLater()
+            QApplication.sendPostedEvents(old, QEvent.Type.DeferredDelete)
         self._build()
         for name in tabs:
             self.workspace.show_tab(name)
@@ -121,7 +123,8 @@ class MainWindow(QMainWindow):
         geometry = kept.value("layout/window")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
-            self.resize(min(max(room.width(), 1366), 1600), min(max(room.height(), 700), 900))
+            width, height = max(room.width(), 1200), max(room.height() - _TITLE_BAR, 680)
+            self.resize(min(width, 1600), min(height, 900))
         sizes = {name: kept.value(f"layout/{name}") for name in self.workspace.pane_sizes()}
         self.workspace.restore_pane_sizes(
             {k: v for k, v in sizes.items() if isinstance(v, QByteArray)}

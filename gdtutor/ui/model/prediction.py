@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout
 
 from gdtutor.core.design import Design
@@ -16,6 +17,7 @@ from gdtutor.ui.view import View
 from gdtutor.ui.widgets import Choice, clear, column, holding, label, named, note, scrolling
 
 _SCALED_VALUES_SHOWN = 8
+_INPUTS_AT_ONCE = 24
 
 
 class PredictionView(View):
@@ -38,8 +40,10 @@ class PredictionView(View):
         if design is None:
             return
         if change & Change.MODEL:
-            self._lay_out(design)
-        example = {k: v for k, v in self.session.experiment.example if k in self._inputs}
+            clear(self._grid)
+            self._inputs = {}
+        self._add_inputs(design)
+        example = self._example(design)
         for name, control in self._inputs.items():
             control.display(example.get(name, ""))
         try:
@@ -48,10 +52,12 @@ class PredictionView(View):
             self._result.clear()
             self._details.setText(str(error))
 
-    def _lay_out(self, design: Design) -> None:
-        clear(self._grid)
-        self._inputs = {}
-        for place, name in enumerate(design.inputs):
+    def _add_inputs(self, design: Design) -> None:
+        """A few at a time, since hundreds at once would stall the window."""
+        waiting = list(enumerate(design.inputs))[len(self._inputs) :]
+        if len(waiting) > _INPUTS_AT_ONCE:
+            QTimer.singleShot(5, self, partial(self.refresh, Change.EXPERIMENT))
+        for place, name in waiting[:_INPUTS_AT_ONCE]:
             levels, typed = design.problem.data.by_name[name].levels, partial(self._set, name)
             self._inputs[name] = (
                 Choice(f"example-{name}", name, {level: level for level in levels}, typed)
@@ -91,5 +97,9 @@ class PredictionView(View):
         self._details.setText(" ".join(details))
 
     def _set(self, name: str, text: str) -> None:
-        example = {k: v for k, v in self.session.draft.example if k in self._inputs} | {name: text}
+        example = dict(self.session.draft.example) | {name: text}
         self.session.edit(f"example {name}", example=tuple(example.items()))
+
+    def _example(self, design: Design) -> dict[str, str]:
+        columns = design.problem.data.by_name
+        return {name: text for name, text in self.session.experiment.example if name in columns}

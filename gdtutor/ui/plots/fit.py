@@ -116,6 +116,14 @@ class FitPane(Pane):
             if lit.fitted is not None:
                 _draw_residuals(live, lit, colours.derivative, 3.5)
             self._ring(lit, colours.derivative)
+        heights = self._training.y if fit.kind == "predicted" else self._training.fitted
+        low, high = self.plot.box.state["viewRange"][1]
+        if (
+            heights is not None
+            and not np.any((low <= heights) & (heights <= high))
+            and session.cursor
+        ):
+            keys.append(Key(_("The predictions are off the picture.")))
         count = len(training.y)
         if count > MOST_POINTS:
             keys.append(Key(_("{shown} of {all} rows drawn", shown=MOST_POINTS, all=f"{count:,}")))

@@ -63,7 +63,7 @@ class ModelDiagram(View):
         if not arrows:
             return
         inks, radius, gap = self._inks, self._radius, theme.px(6)
-        names = min(max(inks.prose.width(arrow.feature) for arrow in arrows), self.width() / 4)
+        names = min(max(inks.prose.width(arrow.feature) for arrow in arrows), self.width() / 3.2)
         labels = max(
             theme.px(110), *(inks.figures.width(arrow.weight) + 2 * gap for arrow in arrows)
         )
@@ -84,7 +84,7 @@ class ModelDiagram(View):
                     continue
                 name = inks.prose.elided(arrow.feature, names + 1)
                 start = inputs - radius - gap - inks.prose.width(name)
-                text.write(start, y, name, inks.prose, inks.colours.muted)
+                text.write(start, y, f"\u2068{name}\u2069", inks.prose, inks.colours.muted)
                 above = y - theme.px(10)
                 text.write(
                     inputs + radius + gap, above, arrow.weight, inks.figures, inks.colours.weight
