@@ -258,3 +258,23 @@ def test_log_loss_converges_bounces_or_grows_for_ever():
 def test_later_steps_do_not_change_a_verdict():
     short, long = (run(ROSENBROCK, 0.002, steps, {"x": -1.2, "y": 1}) for steps in (40, 400))
     assert statuses(short) == [judge(long, step).status for step in range(41)]
+
+
+@pytest.mark.parametrize("formula", ["w^3", "w^3 - 3w", "-w^4", "-exp(-w)", "w^3 + z^2", "-abs(w)"])
+def test_a_fall_with_no_end_is_diverging_before_it_overflows(formula):
+    verdict = last(run(formula, 0.01, 5, {"w": -1.5}))
+    assert (verdict.status, verdict.reason) == ("diverging", "no-floor")
+
+
+@pytest.mark.parametrize("formula", ["w^3 - w^2", "w^4/1e6 - w^2", "cos(w)", "-exp(-(w-2)^2)"])
+def test_a_quickening_fall_towards_a_minimum_is_not_diverging(formula):
+    assert "diverging" not in statuses(run(formula, 0.05, 30, {"w": 0.1}))
+
+
+def test_batches_that_explode_by_fits_and_starts_are_diverging():
+    problem = table([[1], [2], [3], [4], [5]], [2, 1, 4, 3, 6], scaling="z-score")
+    descent = run(problem, 1.05, 200, batch=4)
+    costs = descent.trace.costs
+    far_out = [n for n in range(201) if costs[n] > 1e3 * costs[0] and costs[n] > costs[n // 2]]
+    assert any(costs[n] < costs[n - 2] for n in far_out)
+    assert {judge(descent, n).status for n in far_out} == {"diverging"}

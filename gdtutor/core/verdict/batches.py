@@ -56,7 +56,7 @@ def judge_batches(descent: Descent, step: int) -> Verdict:
 
 
 def _explodes(descent: Descent, step: int, ignorance: float) -> bool:
-    """Far beyond any noise, and higher than at the same point of the last epoch."""
+    """Far beyond any noise, and higher than at the same point of the last epoch, or halfway."""
     assert descent.batches
     costs = descent.trace.costs
     if not costs[step] > _BEYOND_NOISE * ignorance or stable_reach(descent.experiment) is None:
@@ -64,7 +64,7 @@ def _explodes(descent: Descent, step: int, ignorance: float) -> bool:
     if isinstance(descent.objective, LogLoss):
         return ridge_explodes(descent)
     an_epoch_ago = costs[max(step - descent.batches.per_epoch, 0)]
-    return bool(costs[step] > min(an_epoch_ago, _BEYOND_NOISE**3 * ignorance))
+    return bool(costs[step] > min(an_epoch_ago, costs[step // 2], _BEYOND_NOISE**3 * ignorance))
 
 
 def _fall(earlier: Floats, later: Floats) -> float:

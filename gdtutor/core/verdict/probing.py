@@ -12,6 +12,7 @@ from gdtutor.core.objective import Objective
 Ground = Literal["minimum", "maximum", "saddle", "flat"]
 
 _INWARD, _OUTWARD = 2.0 ** -np.arange(-1, 11), 2.0 ** np.arange(10)
+_FAR_OUT = np.append(0, 1e-3 * 1.25 ** np.arange(200))
 _MOVES = 12
 _ROUNDOFF = 1e-14
 
@@ -45,6 +46,16 @@ def ground_at(objective: Objective, w: Floats, radius: float) -> Ground:
             return "saddle"
         return "maximum" if (forward + backward == -2).any() else "flat"
     return "minimum" if (forward + backward == 2).any() else "flat"
+
+
+def falls_for_ever(objective: Objective, w: Floats) -> bool:
+    """Whether the way straight downhill never eases off, however far it is followed."""
+    lengths = max(float(np.linalg.norm(w)), 1) * _FAR_OUT
+    costs = objective.costs(w - lengths[:, None] * _unit(objective.gradient(w)))
+    overflows = np.flatnonzero(costs == -np.inf)
+    end = overflows[0] if len(overflows) else None
+    slopes = np.diff(costs[:end]) / np.diff(lengths[:end])
+    return bool((slopes < 0).all() and (slopes[1:] <= (1 - 1e-6) * slopes[:-1]).all())
 
 
 def _ways(objective: Objective, w: Floats) -> Floats:

@@ -10,7 +10,7 @@ from gdtutor.core.descent import Descent
 from gdtutor.core.regression import LogLoss
 from gdtutor.core.verdict.nearness import formula_radius, has_arrived
 from gdtutor.core.verdict.outcome import Reason, Verdict, by_pace
-from gdtutor.core.verdict.probing import ground_at
+from gdtutor.core.verdict.probing import falls_for_ever, ground_at
 
 _STEPS_AHEAD = 12
 _PLAIN_SPAN, _COASTING_SPAN = 24, 120  # long enough to hold a whole swing
@@ -159,6 +159,8 @@ def _judge_fall(descent: Descent, step: int) -> Verdict:
     gradient, curvature = descent.objective.gradient(w), curvature_at(descent.objective, w)
     if curvature is None:
         return Verdict("descending", reason)
+    if not curvature.is_bowl and falls_for_ever(descent.objective, w):
+        return Verdict("diverging", "no-floor")
     slopes, horizon = np.abs(gradient @ curvature.directions), max(float(np.linalg.norm(w)), 1)
     to_bottom = np.where(curvature.values > 0, slopes / curvature.values, np.inf)
     removable = float(slopes @ np.minimum(to_bottom, horizon)) / 2
