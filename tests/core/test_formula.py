@@ -63,6 +63,7 @@ def well_behaved(text, point):
         ("wsin(w)", W * math.sin(W)),
         ("sin 2w", math.sin(2 * W)),
         ("sin(w)^2", math.sin(W) ** 2),
+        ("sin²w + cos^3(2w)", math.sin(W) ** 2 + math.cos(2 * W) ** 3),
         ("2πw", 2 * math.pi * W),
     ],
 )

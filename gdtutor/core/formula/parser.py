@@ -4,7 +4,7 @@ sum      = product (("+" | "-") product)*
 product  = signed (("*" | "/") signed | power)*
 signed   = ("+" | "-") signed | power
 power    = atom ("^" signed)?
-atom     = number | name | function argument | "(" sum ")" | "|" sum "|"
+atom     = number | name | function ("^" number)? argument | "(" sum ")" | "|" sum "|"
 """
 
 import math
@@ -152,7 +152,7 @@ class _Parser:
         if kind == "constant":
             return tree.Constant(text)
         if kind == "function":
-            return tree.Call("ln" if text == "log" else text, self._argument())
+            return self._call("ln" if text == "log" else text)
         if text == "(":
             return self._enclosed(")")
         if text == "|":
@@ -166,6 +166,14 @@ class _Parser:
         if not self._take(closing):
             raise UserError(_("A closing “{bracket}” is missing.", bracket=closing))
         return inner
+
+    def _call(self, function: str) -> Expression:
+        """sin²w is the square of sin w. sin⁻¹w would be another function, so it is refused."""
+        if self._next == ("sign", "^") and self._tokens[self._at + 1].kind == "number":
+            self._at += 1
+            exponent = self._atom()
+            return tree.Power(tree.Call(function, self._argument()), exponent)
+        return tree.Call(function, self._argument())
 
     def _argument(self) -> Expression:
         """In brackets, or bare as in sin 2x."""
