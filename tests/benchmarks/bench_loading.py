@@ -69,7 +69,7 @@ def reading(folder, plain):
         ratio = against_loadtxt(path, same)
         yield Figure(f"Reading it against numpy.loadtxt, {name}", ratio, "×", 2)
     ratio = against_loadtxt(gaps, plain)
-    yield Figure("Reading it with empty cells, against numpy.loadtxt with none", ratio, "×")
+    yield Figure("Reading it with empty cells, against numpy.loadtxt with none", ratio, "×", 2)
     (tall := folder / "tall.csv").write_text("1,2\n" * 4 * limits.ROWS)
     yield Figure("Refusing 20,000,000 rows", refusal_ms(tall), "ms")
 

@@ -1,7 +1,10 @@
 import errno
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -43,6 +46,27 @@ def test_a_read_only_file_is_not_replaced(earlier, monkeypatch):
     with pytest.raises(UserError, match="Permission denied"), atomic_write(earlier):
         pass
     assert_untouched(earlier)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs a folder's permission bits")
+def test_a_read_only_folder_leaves_the_earlier_file(earlier):
+    # Root may write anywhere, so the child becomes nobody, once it has imported everything.
+    script = (
+        "import os, pathlib, sys\n"
+        "from gdtutor.storage.atomic import atomic_write\n"
+        "if os.getuid() == 0: os.setuid(65534)\n"
+        "assert pathlib.Path(sys.argv[1]).read_text()\n"
+        "with atomic_write(pathlib.Path(sys.argv[1])) as file: file.write(b'new')"
+    )
+    with tempfile.TemporaryDirectory() as folder:  # pytest's own is closed to other users
+        path = Path(shutil.copy(earlier, folder))
+        path.chmod(0o666)
+        path.parent.chmod(0o555)
+        child = subprocess.run(
+            [sys.executable, "-c", script, path], capture_output=True, check=False
+        )
+        assert b"could not be written: Permission denied" in child.stderr
+        assert_untouched(path)
 
 
 def test_a_missing_folder_and_a_folder_are_refused(tmp_path):

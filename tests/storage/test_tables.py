@@ -358,3 +358,17 @@ def test_cells_stay_as_they_were_written(file):
     assert read_cells(path) == rows
     assert read_text(path).startswith("My table\nstep")
     assert cells_of_text("Student 1\nStudent 2\n") == [["Student 1"], ["Student 2"]]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_gaps_anywhere_in_a_long_table_are_missing_values(tmp_path, separator):
+    random = np.random.default_rng(0)
+    values = random.integers(1, 999, (40_000, 4)).astype(float)
+    values[random.random(values.shape) < 0.1] = np.nan
+    values = values[~np.isnan(values).all(axis=1)]
+    gaps = random.choice(["", "", "NA", "?"], values.shape)
+    cells = np.where(np.isnan(values), gaps, values.astype(str)).tolist()
+    lines = [separator.join(row) + "\n" * (n % 999 == 0) for n, row in enumerate(["abcd", *cells])]
+    (tmp_path / "gaps.csv").write_text("\n".join(lines))
+    columns = read_table(tmp_path / "gaps.csv").columns
+    np.testing.assert_array_equal(np.transpose([column.values for column in columns]), values)

@@ -1,6 +1,8 @@
 """The quick way through a block in which every number is written plainly."""
 
+import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from gdtutor.core.arrays import Floats
 from gdtutor.storage.reader.columns import ColumnBuilder
 from gdtutor.storage.reader.options import SPACES
 
-_USUAL_GAPS = ("", "NA", "?")
+_USUAL_GAPS = ("NA", "?")
 
 
 def plain_values(text: str, separator: str, columns: Sequence[ColumnBuilder]) -> Floats | None:
@@ -24,8 +26,10 @@ def plain_values(text: str, separator: str, columns: Sequence[ColumnBuilder]) ->
     # Comments, Markdown and spaces around quotes are the careful reader's business.
     if separator == "|" or not text.strip() or (others and _needs_care(text, separator)):
         return None
-    values = _load(text, separator, others)
-    if values is None and separator != SPACES and '"' not in text:
+    # Columns that are not numbers take their gaps as they stand.
+    may_fill = separator != SPACES and '"' not in text
+    values = _load(text, separator, others) if others or not may_fill else None
+    if values is None and may_fill:
         values = _load(_with_gaps_filled(text, separator), separator, others)
     if values is None or values.shape[1] != len(columns) or np.isinf(values).any():
         return None
@@ -68,8 +72,18 @@ def _load(
 
 
 def _with_gaps_filled(text: str, separator: str) -> str:
-    s = separator
-    fenced = s + text.rstrip("\n").replace("\n", f"{s}\n{s}") + s
-    for gap in _USUAL_GAPS * 2:  # twice, because neighbouring gaps share a separator
-        fenced = fenced.replace(f"{s}{gap}{s}", f"{s}nan{s}")
-    return fenced[1:-1].replace(f"{s}\n{s}", "\n")
+    fenced = "\n" + text.strip("\n") + "\n"
+    for gap in (gap for gap in _USUAL_GAPS if gap[0] in text):
+        fenced = re.sub(_whole_cell(gap, separator), "nan", fenced)
+    # An empty cell is two edges side by side, which an array finds far sooner than a search.
+    characters = np.frombuffer(fenced.encode("utf-32-le", "replace"), np.uint32)
+    is_edge = (characters == ord(separator)) | (characters == ord("\n"))
+    cuts = np.flatnonzero(is_edge[:-1] & is_edge[1:]) + 1
+    cuts = cuts[(characters[cuts - 1] != ord("\n")) | (characters[cuts] != ord("\n"))].tolist()
+    return "nan".join([fenced[a:b] for a, b in pairwise([0, *cuts, len(fenced)])])
+
+
+def _whole_cell(text: str, separator: str) -> str:
+    """A pattern that begins with the text itself, so that the search can skip ahead to it."""
+    cell, edge = re.escape(text), f"[\n{re.escape(separator)}]"
+    return f"{cell}(?<={edge}{cell})(?={edge})"
