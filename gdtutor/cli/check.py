@@ -14,7 +14,7 @@ from gdtutor.cli.options import (
 from gdtutor.cli.terminal import print_json, terminal_progress
 from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
-from gdtutor.core.language import _
+from gdtutor.core.language import _, set_language
 from gdtutor.core.step_table import StepTable
 from gdtutor.export.text import printable
 from gdtutor.storage.experiment_file import is_experiment_file
@@ -59,7 +59,8 @@ def main(options: Namespace) -> int:
     with terminal_progress(_("Checking")) as progress:
         check = check_sheet(sheet, descent, keys, progress)
     if options.format == "json":
-        print_json(_as_json(check))
+        set_language("en")  # scripts read it, so it is the same in every language
+        print_json(_as_json(replace(check, table=StepTable(check.table.descent))))
     else:
         _print_text(check)
     return 0 if check.marking.is_correct else 1

@@ -49,6 +49,9 @@ def main(arguments: list[str] | None = None) -> int:
         # Python flushes once more as it exits, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _CLOSED_PIPE
+    except OSError as error:  # such as a name too long, or a folder that may not be entered
+        print(f"gdtutor: {error}", file=sys.stderr)
+        return _BAD_INPUT
 
 
 def _dispatch(arguments: list[str]) -> int:

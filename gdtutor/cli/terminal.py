@@ -2,6 +2,7 @@
 
 import sys
 import time
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -32,9 +33,17 @@ def terminal_progress(label: str) -> Iterator[Progress]:
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
     for row in rows:
-        print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))
+        cells = zip(row, widths, strict=True)
+        print("  ".join(" " * (width - _width(cell)) + cell for cell, width in cells))
+
+
+def _width(text: str) -> int:
+    """Direction marks, half-spaces and accents take no room."""
+    if text.isascii():
+        return len(text)
+    return sum(unicodedata.category(character) not in ("Cf", "Mn") for character in text)
 
 
 def print_json(result: object) -> None:

@@ -68,3 +68,38 @@ def test_hand_work_in_a_saved_experiment(cli, tmp_path):
     hand = (HandCell(1, "gradient:w", "-6"), HandCell(1, "after:w", "0 + 0.1*(-6)"))
     save_experiment(tmp_path / "work.gdt", Saved(replace(Experiment(), hand=hand)))
     assert cli.json("check", tmp_path / "work.gdt")["mistakes"][0]["kind"] == "wrong-direction"
+
+
+@pytest.mark.parametrize("language", ["en", "fa"])
+def test_our_printed_table_and_latex_are_right_in_each_language(cli, table, line, language):
+    problem = (*line, "--batch", "2", "--optimizer", "adam", "--split", "75/25/0")
+    printed = table(cli("run", *problem, "--lang", language)[1])
+    latex = printed.with_suffix(".tex")
+    assert cli("run", *problem, "--lang", language, "-o", latex)[0] == 0
+    for path in (printed, latex):
+        result = cli.json("check", path, *problem)
+        assert (result["correct"], result["cells_checked"]) == (True, 8 + 10 * 12)
+
+
+def test_a_name_that_the_system_refuses_gets_a_message(cli):
+    for arguments in (("check", "a" * 300, *BOWL), ("grade", "a" * 300, "returned")):
+        status, _out, err = cli(*arguments)
+        assert status == 2 and err.startswith("gdtutor: ")
+
+
+@pytest.mark.parametrize("text", ["0 0.6 -1.08", "1,0,-3,0.3,7.29", "step,w,odd\n1,0.7,2"])
+def test_json_is_the_same_in_each_language(cli, table, text):
+    arguments = ("check", table(text), *BOWL)
+    assert cli.json(*arguments, "--lang", "fa") == cli.json(*arguments, "--lang", "en")
+
+
+def test_a_printed_table_keeps_its_headings_above_a_named_start(cli, table):
+    problem = (*BOWL, "--steps", "3")
+    printed = cli("run", *problem, "--numbering", "update-0", "--cost-before")
+    result = cli.json("check", table(printed[1]), *problem)
+    assert result["correct"] and not any("no headings" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize("opening", ["\\ensuremath{", "\\toprule[", "array(", "J(", "["])
+def test_brackets_that_never_close_are_refused(cli, table, opening):
+    assert cli("check", table(opening * 40_000), *BOWL)[0] == 2

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -159,3 +160,9 @@ def test_a_long_run_shows_progress_on_a_terminal_and_ctrl_c_ends_it():
     os.close(screen)
     os.close(terminal)
     assert b"Running" in shown and b"%" in shown and b"Traceback" not in shown
+
+
+def test_a_persian_table_lines_up(cli):
+    out = cli("run", "--function", "(w-3)^2", "--lang", "fa")[1]
+    visible = re.sub("[\u200c\u200e\u200f\u2066-\u2069]", "", out.split("\n\n")[1])
+    assert len({len(line) for line in visible.splitlines()}) == 1

@@ -142,6 +142,13 @@ BOWL_TABLES = [
     ("1 0.6 5.76\n2 1.08 3.6864\n3 {w} -", 5),
     ("1,0,-6,0.6,5.76\n2,0.6,-4.8,1.08,3.6864\n3,1.08,-3.84,{w},", 11),
     ("step,w\n0,0\n3,{w}", 2),
+    ("1) 0.6\n2) 1.08\n3) {w}", 3),
+    ("1. 0.6\n2. 1.08\n3. {w}", 3),
+    ("{{'w': [0, 0.6, 1.08, {w}], 'rate': 0.1, 'loss': [9, 5.76, 3.6864, null]}}", 7),
+    ('[{{"step": 2, "w": 1.08}}, {{"step": 3, "w": {w}}}]', 2),
+    ("step,w,error,cost\n1,0.6,-2.4,5.76\n2,1.08,-1.92,3.6864\n3,{w},,", 5),
+    ("step,w,|grad|\n1,0.6,4.8\n2,1.08,3.84\n3,{w},", 3),
+    ("گام,وزن\n۱,۰/۶\n۲,۱/۰۸\n۳,{w}", 3),
 ]
 
 
@@ -158,6 +165,10 @@ LINE_TABLES = [
     "step,w before,b before,dJ/dw,dJ/db,w after,b after,cost\n0,,,,,0,0,18.6667\n"
     "1,0,0,-56/3,-8,0.9333,0.4,3.7630\n2,0.9333,0.4,-8.3556,-3.4667,1.3511,{b},",
     "iter,θ₀,θ₁\n0,0,0\n1,0.4,0.9333\n2,{b},1.3511",
+    "iter,b0,b1\n1,0.4,0.9333\n2,{b},1.3511",
+    "iter,β₀,β₁\n1,0.4,0.9333\n2,{b},1.3511",
+    "گام,شیب,عرض از مبدأ\n1,0.9333,0.4\n2,1.3511,{b}",
+    '[{{"step": 1, "params": [0.9333, 0.4]}}, {{"step": 2, "params": [1.3511, {b}]}}]',
     "step,slope,intercept\n1,0.9333,0.4\n2,1.3511,{b}",
     "i,m,c,dm,dc\n1,0.9333,0.4,-18.667,-8\n2,1.3511,{b},-8.356,-3.467",
     "Iteration    0: Cost 3.76e+00  dj_dw: -1.867e+01, dj_db: -8.000e+00   "
@@ -277,6 +288,31 @@ def test_one_stale_cost_is_a_slip_and_all_of_them_are_a_convention():
     assert slips(header + "1,0,-6,0.6,9") == [(1, "cost", "stale-cost")]
     assert slips(header + "1,0,-6,0.6,9\n2,0.6,-4.8,1.08,3.69") == [(1, "cost", "stale-cost")]
     assert slips(header + "1,0,-6,0.6,9\n2,0.6,-4.8,1.08,5.76") == []
+    with_a_start = header + "0,,,0,9\n1,0,-6,0.6,9\n2,0.6,-4.8,1.08,5.76"
+    assert slips(with_a_start) == [(1, "cost", "stale-cost")]
+
+
+def test_the_first_step_has_no_derivative_to_reuse():
+    assert slips("step,w\n1,nan") == [(1, "after:w", "arithmetic")]
+
+
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize("kind", ["missing-input", "unscaled-input", "unsquared"])
+def test_slips_are_named_on_large_data(kind, bias):
+    random = np.random.default_rng(0)
+    raw = random.normal([3, 900], [1, 200], (60_000, 2))
+    y = raw @ [2, 0.01] + random.normal(size=len(raw))
+    data = Dataset.of_numbers("d", {"p": raw[:, 0], "q": raw[:, 1], "y": y})
+    problem = DataProblem(data, "y", ("p", "q"), bias, scaling="z-score")
+    X = raw if kind == "unscaled-input" else (raw - raw.mean(axis=0)) / raw.std(axis=0)
+    errors = X @ [0.5, 0.25] - y
+    column, value = {
+        "missing-input": ("dJ/dw2", 2 * errors.mean()),
+        "unscaled-input": ("dJ/dw2", 2 * errors @ X[:, 1] / len(y)),
+        "unsquared": ("cost before", errors.mean()),
+    }[kind]
+    experiment = Experiment(problem, start=(("w1", 0.5), ("w2", 0.25)))
+    assert [slip[2:] for slip in slips(f"step,{column}\n1,{value:.4f}", experiment)] == [(kind,)]
 
 
 def test_a_table_right_under_another_cost_is_told_so():

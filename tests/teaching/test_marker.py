@@ -14,7 +14,7 @@ from gdtutor.core.optimizers import OPTIMIZERS
 from gdtutor.core.step_table import StepTable
 from gdtutor.teaching.marking.hand import hand_texts, judge_hand, mark_hand
 from gdtutor.teaching.marking.worked_line import worked_lines
-from gdtutor.teaching.marking.written import read_cell
+from gdtutor.teaching.marking.written import as_number, read_cell
 
 BOWL = Experiment()
 POINTS = DataProblem(Dataset.of_numbers("d", {"x": [1, 2, 3], "y": [2, 4, 6]}), "y", ("x",))
@@ -194,3 +194,8 @@ def test_the_tutors_own_table_is_always_right(experiment, optimizer, rounding, d
         (step, column.key, table.shown(step, column)) for step in steps for column in table.columns
     ]
     assert {mark.status for mark in marked(experiment, *cells).marks} == {"right"}
+
+
+def test_a_persian_slash_may_be_a_decimal_mark_or_a_fraction():
+    cell = as_number("−۵۶/۴")
+    assert (cell.value, cell.other.value, as_number("-56/4").other) == (-56.4, -14, None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdtutor.core.arrays import Floats
-from gdtutor.core.regression import LogLoss, Regression, sigmoid
+from gdtutor.core.regression import LeastSquares, LogLoss, Regression, sigmoid
 from gdtutor.teaching.marking.method import Method, Row
 from gdtutor.teaching.marking.slips import Slip, out_by
 
@@ -19,6 +19,7 @@ class _Sums:
 
     method: Method
     objective: Regression
+    y: Floats
     inputs: Floats  # in the prediction
     multipliers: Floats  # the "× x" of the derivative
     penalties: Floats
@@ -27,19 +28,24 @@ class _Sums:
     noted: Callable[[Floats], Floats] = np.asarray  # how each result on the way is written down
     uses_batch: bool = True
 
+    @property
+    def _copies(self) -> float:
+        """How many of the data's rows each of these stands for."""
+        return len(self.objective.y) / len(self.y)
+
     def gradient(self, row: Row) -> Floats:
         batch = self.method.descent.batch_rows(row.step) if self.uses_batch else None
         rows = slice(None) if batch is None else batch
-        w, y = row.cells["before"], self.objective.y[rows]
+        w, y = row.cells["before"], self.y[rows]
         errors = self.noted(self.link(w @ self.inputs[rows].T)) - y
         total = self.noted(errors[:, :, None] * self.multipliers[rows]).sum(axis=1)
-        total += self.penalties * w * len(y) / len(self.objective.y)
-        return 2 * total / self.objective.convention.divisor(len(y))
+        total = self._copies * total + self.penalties * w * len(y) / len(self.y)
+        return 2 * total / self.objective.convention.divisor(round(self._copies * len(y)))
 
     def cost(self, row: Row) -> Floats:
         w = self.method.costed(row)
         predictions = self.noted(self.link(w @ self.inputs.T))
-        total = self.noted(self.loss(predictions, self.objective.y)).sum(axis=1)
+        total = self._copies * self.noted(self.loss(predictions, self.y)).sum(axis=1)
         return ((total + (w * w) @ self.penalties) / self.objective.divisor)[:, None]
 
     def slip(self, kind: str, *stages: str) -> Slip:
@@ -56,11 +62,13 @@ def data_slips(method: Method) -> Iterator[Slip]:
     yield from out_by("sum-not-mean", method, lambda rows: float(rows) ** power)
     if not isinstance(objective, LogLoss):
         yield from out_by("sum-not-mean", method, lambda rows: float(rows) ** power * other_half)
-    if objective.X.size > _MOST_CELLS:
+    X, y, is_logistic = objective.X, objective.y, isinstance(objective, LogLoss)
+    if X.size > _MOST_CELLS and isinstance(objective, LeastSquares) and not method.descent.batches:
+        X, y = _stand_ins(objective)
+    if X.size > _MOST_CELLS:
         return
-    X, is_logistic = objective.X, isinstance(objective, LogLoss)
     link, loss = (sigmoid, _log_loss) if is_logistic else (np.asarray, _squared)
-    right = _Sums(method, objective, X, X, objective.penalties, link, loss)
+    right = _Sums(method, objective, y, X, X, objective.penalties, link, loss)
     yield replace(right, multipliers=np.ones_like(X)).slip("missing-input", "gradient")
     if is_logistic:
         yield replace(right, link=np.asarray).slip("missing-sigmoid", "gradient")
@@ -80,7 +88,19 @@ def data_slips(method: Method) -> Iterator[Slip]:
         yield replace(right, penalties=everywhere).slip("penalised-bias")
     if method.descent.batches:
         yield replace(right, uses_batch=False).slip("wrong-rows", "gradient")
-    yield from _rounded_working(right)
+    if X is objective.X:
+        yield from _rounded_working(right)
+
+
+def _stand_ins(objective: LeastSquares) -> tuple[Floats, Floats]:
+    """A few rows with the data's means and covariances, which are all that these sums depend on."""
+    R = np.column_stack(objective.reduced) / np.sqrt(len(objective.y))
+    means = np.append(objective.X.mean(axis=0), objective.y.mean())
+    units = np.maximum(np.linalg.norm(R, axis=0), 1e-150)
+    variances, ways = np.linalg.eigh((R.T @ R - np.outer(means, means)) / units / units[:, None])
+    offsets = (ways * np.sqrt(len(means) * variances.clip(0))).T * units
+    rows = np.vstack([means + offsets, means - offsets])
+    return rows[:, :-1], rows[:, -1]
 
 
 def _rounded_working(right: _Sums) -> Iterator[Slip]:

@@ -38,6 +38,7 @@ _REWRITES = [
         (r"\\nabla", " grad "),
         (r"\\d?frac\s*\{(.*?)\}\s*\{", r"\1/"),
         (r"[\\{}]", ""),
+        (r"\|.+\|", "norm"),
         (r"تتا", "theta"),
         (r"^(\s*[a-z]+_?[0-9]*)\s*(?:-\s*(?:alpha|eta|η|lr)\b|←|:=|<-).*", r"\1 after"),
         (r"[_^]?\(?[tkin]\s*\+\s*1\)?", " after "),
@@ -53,7 +54,7 @@ _REWRITES = [
     )
 ]
 _REMARK = re.compile(r"[(\[].*")
-_VAGUE = re.compile(r"epoch|index|idx|no\b|#|ردیف", re.IGNORECASE)
+_VAGUE = re.compile(r"epoch|index|idx|no\b|#|ردیف|err|e$|خطا", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 _NUMBERED = re.compile(r"(.*?)([0-9]{0,4})")
 
@@ -84,7 +85,7 @@ def match_headings(headings: Sequence[str], descent: Descent) -> list[str]:
     keys = [""] * len(parts)
     # A vague name takes what the others leave, and "cost before" yields to "cost after".
     doubtful = [
-        says(h, "before") if stage == "cost" else bool(_VAGUE.match(h)) or stage == "weight"
+        (stage == "cost" and says(h, "before")) or bool(_VAGUE.match(h)) or stage == "weight"
         for h, (stage, _name) in zip(headings, parts, strict=True)
     ]
     for place in sorted(range(len(parts)), key=doubtful.__getitem__):
@@ -111,7 +112,9 @@ class _Names:
         weights = [name for name in parameters if name != "b" or not is_data]
         names_bias = any(_MEANING.get(word.removeprefix("d")) == "bias" for word in used)
         from_zero = any(re.search(r"(?<![0-9])0$", word) for word in used)
-        bias_first = has_bias and not names_bias and bool(used & {"w0", "theta0"})
+        # Statistics courses write b0 and b1, or β₀ and β₁.
+        self.stems = {stem for stem in ("w", "theta", "a", "b", "beta") if f"{stem}0" in used}
+        bias_first = has_bias and not names_bias and bool(self.stems)
         self.order = ["b", *weights] if bias_first else list(parameters)
         self.numbered = {str(n): p for n, p in enumerate(self.order, 0 if from_zero else 1)}
         self.lone = weights[0] if len(weights) == 1 else ""
@@ -120,7 +123,7 @@ class _Names:
             self.spellings |= {w: "b" for w, meaning in _MEANING.items() if meaning == "bias"}
             self.spellings["c"] = "b"
         if is_data and self.lone:
-            slope = ["slope"] if "intercept" in used else []
+            slope = ["slope", "شیب"] if used & {"intercept", "عرض"} else []
             self.spellings |= dict.fromkeys({"m", "a", *slope} - self.state, self.lone)
         if is_data and from_zero:
             self.spellings = {s: p for s, p in self.spellings.items() if not s[-1].isdigit()}
@@ -161,6 +164,7 @@ class _Names:
         parts = _NUMBERED.fullmatch(word)
         if parts and parts[2] in self.numbered:
             meaning = parts[1] if parts[1] in self.state else _MEANING.get(parts[1], "")
+            meaning = "weight" if parts[1] in self.stems else meaning
             if meaning in ("weight", "gradient", "before", "after", *self.state):
                 return meaning, self.numbered[parts[2]]
         # dw and gw are the derivative for w, and vw its velocity.

@@ -1,15 +1,16 @@
 """Cells from text that is not a spreadsheet's: a program's output, a list or a typeset table."""
 
 import re
-from itertools import pairwise, takewhile
+from itertools import pairwise
+
+import orjson
 
 from gdtutor.storage.reader.options import SPACES
 from gdtutor.storage.reader.splitting import guess_separator
 from gdtutor.storage.tables import cells_of_text
 from gdtutor.teaching.marking.headings import says, words_of
-from gdtutor.teaching.marking.written import as_number, tidied
-
-Grid = list[list[str]]
+from gdtutor.teaching.marking.typeset import Grid, is_step_heading, typeset_table
+from gdtutor.teaching.marking.written import PERSIAN_SLASH, as_number, tidied
 
 _PLAIN = r"[-+]?(?:(?:[0-9]++\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?:inf|nan)\b)"
 _WRAPPER = re.compile(
@@ -25,21 +26,24 @@ _VECTOR = re.compile(rf"\[[^\[\]]*\]|\({_PLAIN}(?:,\s+{_PLAIN})+\)")
 _RULE = re.compile(
     r"[-=_+|:\s─━│┼┬┴├┤┌┐└┘═]*|\s*(?:```.*|\\(?:begin|end|caption|centering|label).*)"
 )
-_LATEX = re.compile(
-    r"\\ensuremath\{(.*?)\}|\\(?:hline|[a-z]+rule(?:\[.*?\])?|end[a-z]+|addlinespace)|\\\\|\$"
-)
 _NEXT_RECORD = re.compile(r"(?i)(?<=[,;}\s])(?=\W{0,2}\b(?:step|iteration|iter)\W{1,4}[0-9])")
+_NO_FRACTION = re.compile(r"(?<!\d)۰/\d|\d/۰")  # so this table's slashes are decimal marks
+_LIST_NUMBER = re.compile(r"(?m)^( *[0-9]+)[.)](?= )")
 _LONGEST_LINE = 3_000
 _QUALIFIERS = ("before", "after")
 
 
 def grid_of_text(text: str, is_one_weight: bool) -> Grid:
     """Rows of cells, with any heading row and titles still among them."""
-    text = _WRAPPER.sub(r"\1", tidied(text))
+    if _NO_FRACTION.search(text):
+        text = PERSIAN_SLASH.sub(".", text)
+    text = _LIST_NUMBER.sub(r"\1 ", _WRAPPER.sub(r"\1", tidied(text)))
+    if history := _history(text):
+        return history
     lines = [line for line in text.splitlines() if not _RULE.fullmatch(line)]
     if not lines:
         return []
-    if found := _typeset(lines) or _bare_list(lines, is_one_weight) or _named_values(lines):
+    if found := typeset_table(lines) or _bare_list(lines, is_one_weight) or _named_values(lines):
         return found
     # The commas inside a vector do not separate cells.
     lines = [_VECTOR.sub(lambda vector: vector[0].replace(",", " "), line) for line in lines]
@@ -57,21 +61,20 @@ def numbers_in(cell: str) -> list[str]:
     return entries if is_vector else [cell]
 
 
-def _typeset(lines: list[str]) -> Grid:
-    """The step table in a LaTeX or Markdown document, up to the next table or paragraph."""
-    for bar in "&|":
-        rows = [_LATEX.sub(r"\1", line).strip().strip("|").split(bar) for line in lines]
-        starts = [len(row) > 1 and _is_step_heading(row[0]) for row in rows]
-        if any(starts):
-            heading, *rest = rows[starts.index(True) :]
-            body = (row for row in rest if any(map(str.strip, row)) and row != heading)
-            own = takewhile(lambda row: len(row) > 1 and not _is_step_heading(row[0]), body)
-            return [[cell.strip(" *`") for cell in row] for row in (heading, *own)]
-    return []
-
-
-def _is_step_heading(cell: str) -> bool:
-    return says(cell, "step") and not re.search("[0-9]", cell)
+def _history(text: str) -> Grid:
+    """JSON or Python: a dictionary of lists, or a list of dictionaries."""
+    try:
+        history = orjson.loads(text.replace("'", '"'))
+    except orjson.JSONDecodeError:
+        return []
+    if isinstance(history, list) and all(isinstance(record, dict) for record in history):
+        return grid_of_records([{k: str(v) for k, v in record.items()} for record in history])
+    if not isinstance(history, dict):
+        return []
+    columns = [[name, *map(str, v)] for name, v in history.items() if isinstance(v, list)]
+    if len({len(column) for column in columns}) != 1:
+        return []
+    return [list(row) for row in zip(*columns, strict=True)]
 
 
 def _named_values(lines: list[str]) -> Grid:
@@ -186,6 +189,14 @@ def _aligned(lines: list[str]) -> Grid:
     ]
     if not numeric:
         return [[line.strip()] for line in lines]
+    if numeric[0] > 1 and is_step_heading(found[numeric[0] - 2][0][0]):
+        above = found[numeric[0] - 1]
+        if as_number(above[-1][0]):  # a row such as "start 0"
+            numeric.insert(0, numeric[0] - 1)
+    # Where two spaces part the headings, one space may be inside a cell, as in a batch's rows.
+    wide = [list(re.finditer(r"\S+(?: \S+)*", line)) for line in lines]
+    if numeric[0] and len(wide[numeric[0] - 1]) == max(len(wide[place]) for place in numeric) > 4:
+        found = wide
     widest = max((found[place] for place in numeric), key=len)
     spans = [cell.span() for cell in widest]
     grid = [_headings(lines[numeric[0] - 1], len(spans))] if numeric[0] else []

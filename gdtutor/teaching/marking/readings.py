@@ -123,7 +123,9 @@ def _cost_timings(
     updates = [row for row in sheet.rows if "before" not in stages or row[stages.index("before")]]
     # One cost to the right of its update shows no convention, only a slip.
     is_lone = sum(not is_blank(row[place]) for row in updates) < 2
-    if is_lone and "before" in stages and "after" in stages[:place] and not usual:
+    # Nor do many, if a row for the start has its own cost already.
+    has_start = any(not (row in updates or is_blank(row[place])) for row in sheet.rows[:1])
+    if (is_lone or has_start) and "before" in stages and "after" in stages[:place] and not usual:
         return [(False, False)]
     return [(usual, False), (not usual, False)]
 

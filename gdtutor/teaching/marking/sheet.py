@@ -12,7 +12,8 @@ from gdtutor.core.language import _
 from gdtutor.storage.experiment_file import is_experiment_file, open_experiment
 from gdtutor.storage.tables import read_cells, read_text
 from gdtutor.teaching.marking.headings import match_headings
-from gdtutor.teaching.marking.printed import Grid, grid_of_records, grid_of_text, numbers_in
+from gdtutor.teaching.marking.printed import grid_of_records, grid_of_text, numbers_in
+from gdtutor.teaching.marking.typeset import Grid
 from gdtutor.teaching.marking.written import as_number, is_blank
 
 MOST_ROWS = 20_000

@@ -41,7 +41,8 @@ def general_slips(method: Method) -> Iterator[Slip]:
     yield Slip("derivative-sign", {"gradient": lambda row: -method.gradient(row)})
     yield from out_by("factor-two", method, lambda rows: 0.5)
     yield from out_by("factor-two", method, lambda rows: 2.0)
-    yield Slip("stale-derivative", {"gradient": lambda row: row.above["gradient"]})
+    stale: Rule = lambda row: row.above["gradient"] if row.step > 1 else method.gradient(row)  # noqa: E731
+    yield Slip("stale-derivative", {"gradient": stale})
     other = "after" if method.cost_before else "before"
     yield Slip("stale-cost", {"cost": lambda row: at_each(objective.cost, row.cells[other])})
     for order in _orders(len(objective.parameters)):

@@ -14,6 +14,7 @@ from gdtutor.core.language import _
 from gdtutor.core.numerals import TO_ASCII, localised, plain
 
 LONGEST_CELL = 200
+PERSIAN_SLASH = re.compile("(?<=[۰-۹])/(?=[۰-۹])")  # a decimal mark, or else a fraction
 
 _PLAIN_CHARACTERS = {
     **TO_ASCII,
@@ -22,7 +23,7 @@ _PLAIN_CHARACTERS = {
 }
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _BLANK = re.compile(r"[-.…?_\s]*|n/?a|none|null")
-_NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|∞|nan|undefined|overflow)")
+_NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|∞|nan|undefined|overflow|تعریف.?نشده)")
 _DECIMAL = re.compile(r"[+-]?(?=\.?[0-9])[0-9]*(?:\.([0-9]*))?(?:e([+-]?[0-9]{1,3}))?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:([, '’.])[0-9]{3})(?:\1[0-9]{3})*")
 _SIGN_OF_A_MARK = re.compile(r"\(✓\)|[✓✗○]")
@@ -77,6 +78,8 @@ def as_number(text: str) -> Written | None:
         return replace(number, other=replace(number, value=-number.value))
     if (grouped := _GROUPED.match(typed)) and (number := _with_thousands(typed, grouped)):
         return number
+    if PERSIAN_SLASH.search(text) and (number := _decimal(typed.replace("/", "."))):
+        return replace(number, other=_sum(typed))
     typed = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", typed)
     return _decimal(re.sub(r"^([+-])\s+", r"\1", typed)) or _sum(typed)
 
