@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLabel, QLineEdit
+from PySide6.QtWidgets import QLabel, QLineEdit, QScrollArea
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.numerals import parse_number, plain
+from gdtutor.storage.provenance import TypedData
 from gdtutor.ui import theme
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
@@ -28,6 +29,7 @@ class Field(QLineEdit):
         self.setMinimumWidth(theme.px(44))
         self._session, self._typed, self._is_typing = session, typed, False
         self.textChanged.connect(self._take)
+        session.changed.connect(self._mark_fault)
         self.editingFinished.connect(session.history.end_gesture)
 
     def display(self, text: str) -> None:
@@ -45,6 +47,15 @@ class Field(QLineEdit):
             is_shown = False
         if not is_shown:
             self.display("" if value is None else plain(value))
+
+    def _mark_fault(self, change: Change) -> None:
+        if not change & Change.DRAFT:
+            return
+        error = self._session.error
+        is_faulty = error is not None and error.field == self.objectName()
+        if is_faulty != bool(self.property("faulty")):
+            self.setProperty("faulty", is_faulty)
+            self.style().polish(self)
 
     def _take(self, text: str) -> None:
         self._is_typing = True
@@ -87,11 +98,13 @@ class Fault(View):
         self.message.hide()
         self.setLayout(column(self.message))
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self.message.show)
+        self._patience.timeout.connect(self._show_message)
 
     def refresh(self, change: Change) -> None:
         error = self.session.error
-        if error is None or error.field not in self._fields:
+        # A table that is about to be typed is not a fault.
+        is_blank = isinstance(data := self.session.saved.data, TypedData) and not data.row_count
+        if error is None or error.field not in self._fields or is_blank:
             self._patience.stop()
             self.message.hide()
             self.message.clear()
@@ -101,4 +114,14 @@ class Fault(View):
         if isinstance(typing_in, Field) and typing_in.isModified() and self.message.isHidden():
             self._patience.start()
         else:
+            self._show_message()
+
+    def _show_message(self) -> None:
+        if self.message.isHidden():
             self.message.show()
+            QTimer.singleShot(20, self, self._scroll_into_view)
+
+    def _scroll_into_view(self) -> None:
+        for area in self.window().findChildren(QScrollArea):
+            if area.isAncestorOf(self):
+                area.ensureWidgetVisible(self, 0, theme.px(8))

@@ -8,7 +8,7 @@ from PySide6.QtCore import (
     QRect,
     Qt,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from gdtutor.ui import theme
@@ -84,6 +84,13 @@ class _Header(QHeaderView):
         first, last = max(self.logicalIndexAt(0), 0), self.logicalIndexAt(self.width() - 1)
         columns = range(first, last + 1 if last >= 0 else self.count())
         return [(c, self.sectionViewportPosition(c), self.sectionSize(c)) for c in columns]
+
+    def open_span(self) -> tuple[int, int]:
+        """The stretch that no anchored column covers."""
+        low, high = 0, self.width()
+        for column, left, width in self.anchored_sections():
+            low, high = (low, left) if column else (width, high)
+        return low, high
 
     def anchored_sections(self) -> list[tuple[int, int, int]]:
         """Those that are held at an edge, over the others."""
@@ -168,25 +175,20 @@ class NumberTable(QTableView):
         texts = self._fitted_texts(rows)
         with painter_on(self.viewport()) as painter:
             self._paint_rows(painter, rows, 0, self.viewport().width())
+            low, high = self._header.open_span()
             for column, left, width in self._header.visible_sections():
-                self._paint_figures(painter, rows, column, left, width, texts.get(column, []))
+                cells = texts.get(column, [])
+                if (left < low or left + width - theme.px(6) > high) and width <= high - low:
+                    # Part of a number would be read as another number.
+                    width, cells = min(left + width, high) - left, [text and "…" for text in cells]
+                self._paint_figures(painter, rows, column, left, width, cells)
             for column, left, width in self._header.anchored_sections():
-                painter.setClipping(False)
-                self._paint_fade(painter, left if column else left + width, -1 if column else 1)
                 painter.setClipRect(left, 0, width, len(rows) * height)
                 painter.fillRect(painter.clipBoundingRect(), QColor(theme.colours().paper))
                 self._paint_rows(painter, rows, left, width)
                 self._paint_figures(painter, rows, column, left, width, texts.get(column, []))
                 edge = left if column else left + width - 1
                 painter.fillRect(edge, 0, 1, self.height(), QColor(theme.colours().border))
-
-    def _paint_fade(self, painter: QPainter, edge: int, way: int) -> None:
-        """Figures fade as they slide under an anchored column, so half of one is not read whole."""
-        paper, end = QColor(theme.colours().paper), edge + way * theme.px(14)
-        fade = QLinearGradient(edge, 0, end, 0)
-        fade.setColorAt(0, paper)
-        fade.setColorAt(1, QColor(paper.red(), paper.green(), paper.blue(), 0))
-        painter.fillRect(min(edge, end), 0, theme.px(14), self.height(), fade)
 
     def _paint_rows(self, painter: QPainter, rows: range, left: int, width: int) -> None:
         height, top = (

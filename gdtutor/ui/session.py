@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Flag, auto
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from gdtutor.core.step_table import StepColumn, StepTable
 from gdtutor.core.trace import Trace
 from gdtutor.storage.experiment_file import Saved
 from gdtutor.ui.history import History
-from gdtutor.ui.notices import Notice, Notices
+from gdtutor.ui.notices import Notices
 from gdtutor.ui.runner import Runner
 
 # Work that fits in a frame is done at once; anything more goes to the runner.
@@ -105,6 +104,9 @@ class Session(QObject):
 
     @property
     def can_step(self) -> bool:
+        """Not beyond an overflow, and not on earlier data while the open table cannot run."""
+        if self.error and self.saved.data is not Saved(self.experiment).data:
+            return False
         return self.cursor < self.descent.trace.last or not self.descent.has_stopped
 
     # Editing
@@ -129,15 +131,8 @@ class Session(QObject):
         """Rerun to the same step. Hand work for the earlier numbers is left for Undo."""
         if experiment != self.draft:
             self.history.record(self.saved, gesture)
-            if (
-                self.draft.hand
-                and experiment.hand == self.draft.hand
-                and not experiment.runs_like(self.draft)
-            ):
+            if experiment.hand == self.draft.hand and not experiment.runs_like(self.draft):
                 experiment = replace(experiment, hand=())
-                text = _("Your hand work was for the earlier numbers, so it is put away.")
-                back = (_("Bring it back"), partial(self.load, self.saved))
-                self.notices.post(Notice(text, [back]), "earlierHand")
         elif self.error is None:
             return
         self._adopt(replace(self.saved, experiment=experiment))

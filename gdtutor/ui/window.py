@@ -19,6 +19,8 @@ from gdtutor.ui.commands.learning import LearningCommands
 from gdtutor.ui.commands.practice import PracticeCommands
 from gdtutor.ui.commands.stepping import SteppingCommands
 from gdtutor.ui.commands.viewing import ViewingCommands
+from gdtutor.ui.fields import Field
+from gdtutor.ui.keyboard import ENTER_KEYS, Keyboard
 from gdtutor.ui.preferences import preferences
 from gdtutor.ui.session import EVERYTHING, Change, Session
 from gdtutor.ui.tab_order import move_focus
@@ -50,6 +52,7 @@ class MainWindow(QMainWindow):
         self.commands = [self.files, self.viewing, *(area(self, session) for area in areas)]
         self.setWindowTitle("gdtutor")
         self.setAcceptDrops(True)
+        Keyboard(self)
         self._build()
         self._restore_layout()
         session.changed.connect(self._refresh_commands)
@@ -93,11 +96,19 @@ class MainWindow(QMainWindow):
         """For a new language or look. The session, and so the open work, stays."""
         tabs, sizes, scale = self.workspace.open_tabs(), self.workspace.pane_sizes(), theme.px(100)
         self.setFocus()
+        # Painting waits a moment, so that input is heard first and no half-made frame is seen.
+        self.setUpdatesEnabled(False)
+        QTimer.singleShot(10, self, partial(self.setUpdatesEnabled, True))
+        earlier_dialogs = self.findChildren(
+            QDialog, options=Qt.FindChildOption.FindDirectChildrenOnly
+        )
         # At once, or the new look would be applied to the old widgets too.
         for old in (self.workspace, self.menus):
             old.deleteLater()
             QApplication.sendPostedEvents(old, QEvent.Type.DeferredDelete)
         self._build()
+        for dialog in earlier_dialogs:
+            dialog.close()
         for name in tabs:
             self.workspace.show_tab(name)
         if scale == theme.px(100):
@@ -146,6 +157,9 @@ class MainWindow(QMainWindow):
         """Keys that the focused control had no use for."""
         if name := _PLAIN_KEYS.get(Qt.Key(event.key())):
             self._trigger(name)
+        elif event.key() in ENTER_KEYS and isinstance(self.focusWidget(), Field):
+            if self.session.error is None:
+                self.workspace.step_bar.buttons["step"].setFocus()  # Space steps again
         elif event.key() == Qt.Key.Key_Escape:
             self.session.runner.cancel()
             self.session.pause()

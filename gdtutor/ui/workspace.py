@@ -74,10 +74,10 @@ class Workspace(View):
             Model=self._lazy("model.view.ModelView"),
         )
         lower = _split("lower", Qt.Orientation.Horizontal, (tables, 59), (explanations, 41))
-        tall = 56 if theme.is_cramped() else 51
-        work = _split("work", Qt.Orientation.Vertical, (plots, tall), (lower, 100 - tall))
+        work = _split("work", Qt.Orientation.Vertical, (plots, 51), (lower, 49))
         whole = _split("whole", Qt.Orientation.Horizontal, (side, 0), (work, 100))
         whole.setSizes([theme.px(310), 10_000])
+        self._plots = plots
         self._splitters = [plots, lower, work, whole]
         footer = row(CoachBar(session), ProgressStrip(session.runner), spacing=12)
         footer.setStretch(0, 1)
@@ -99,6 +99,8 @@ class Workspace(View):
         if self._steps_or_hand.currentIndex() != self.session.by_hand:
             self._steps_or_hand.setCurrentIndex(self.session.by_hand)
             self.show_tab("Steps")
+            # Where there is no room for both, the rows being worked matter more than the plots.
+            self._plots.setVisible(not (session.by_hand and theme.is_cramped()))
 
     def show_tab(self, name: str) -> None:
         tabs, page = self._pages[name]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAccessible, QColor, QFontMetrics
+from PySide6.QtGui import QAccessible, QColor, QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -37,10 +37,11 @@ DIALOGS = (
 
 
 @pytest.fixture
-def restyle(window, settle):
+def restyle(qtbot, window, settle):
     def change(**choices):
         window.viewing.change(**choices)
         settle()
+        qtbot.waitUntil(window.updatesEnabled)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     return change
@@ -185,8 +186,6 @@ def test_no_two_actions_share_a_key_and_help_lists_them_all(window, find):
     actions = window.menus.named.values()
     keys = Counter(key.toString() for action in actions for key in action.shortcuts())
     assert [key for key, count in keys.items() if count > 1] == []
-    # A bare letter would type something else under a Persian layout.
-    assert all(len(key) > 1 for key in keys)
     find("keys").trigger()
     listed = window.findChild(QDialog).findChild(QTextBrowser).toPlainText()
     assert all(action.iconText() in listed for action in actions if action.shortcuts())
@@ -238,3 +237,36 @@ def test_figures_are_painted_the_same_way_round_in_persian(session, find, restyl
 
     session.go_to(2)
     assert derivative_cell("fa") == derivative_cell("en")
+
+
+def test_ctrl_keys_work_under_a_persian_layout_and_inside_fields(qtbot, window, session, find):
+    def press(key):
+        control = Qt.KeyboardModifier.ControlModifier
+        QApplication.sendEvent(
+            window.windowHandle(), QKeyEvent(QEvent.Type.KeyPress, ord(key), control)
+        )
+
+    session.edit(rate=0.3)
+    press("ظ")
+    assert session.experiment.rate == 0.1
+    press("۵")
+    assert "Runs" in window.workspace.open_tabs()
+    find("rate").setFocus()
+    qtbot.keyClick(window.windowHandle(), Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier)
+    assert find("exportFormat").isVisible()
+
+
+def test_enter_in_a_field_hands_space_back_to_step(qtbot, window, session, find):
+    find("formula").setFocus()
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Space, Qt.Key.Key_Return):
+        qtbot.keyClick(window.windowHandle(), key)
+    assert session.cursor == 2
+
+
+def test_an_open_dialog_follows_the_language_and_keeps_its_text(window, find, restyle):
+    find("checkTable").trigger()
+    find("pastedTable").setPlainText("w\n0\n0.6")
+    restyle(language="fa")
+    [dialog] = window.findChildren(QDialog, "checkDialog")
+    assert not dialog.windowTitle().isascii()
+    assert find("pastedTable").toPlainText() == "w\n0\n0.6"

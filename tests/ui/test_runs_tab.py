@@ -14,7 +14,7 @@ LEFT = Qt.MouseButton.LeftButton
 def columns(table):
     cells = zip(*table.texts.cells, strict=True)
     return {
-        title: [c.strip() for c in column]
+        title: [c.strip("\u200e\u2003") for c in column]
         for title, column in zip(table.texts.titles, cells, strict=True)
     }
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.descent import Descent
-from gdtutor.core.experiment import Experiment
+from gdtutor.core.experiment import Experiment, HandCell
 from gdtutor.core.features import default_problem
 from gdtutor.core.presets import PRESETS
 from gdtutor.storage.samples import SAMPLES, sample_experiment
@@ -309,3 +309,32 @@ def test_a_fault_in_a_view_is_reported_and_does_not_end_the_process(qtbot, windo
     with qtbot.captureExceptions() as reported:
         broken.show()
     assert [kind for kind, _error, _trace in reported] == [ZeroDivisionError]
+
+
+@pytest.mark.parametrize(
+    "action", ["newExperiment", "preset-valley", "newExercise", "newTable", None]
+)
+def test_hand_work_that_is_replaced_is_offered_back(session, find, action):
+    session.edit(rate=0.2, hand=(HandCell(1, "gradient:w", "-6"),))
+    worked = session.draft
+    find(action).trigger() if action else session.edit(rate=0.3)
+    assert session.draft.hand == ()
+    [(_title, bring_back)] = session.notices.shown["replaced"].buttons
+    bring_back()
+    assert session.draft == worked
+    assert "replaced" not in session.notices.shown
+
+
+def test_no_step_is_taken_on_earlier_data_while_a_new_table_cannot_run(session, find):
+    session.begin(sample_experiment("line"))
+    find("newTable").trigger()
+    find("step").trigger()
+    assert session.last == 0
+
+
+def test_a_fault_under_more_is_marked_and_scrolled_into_view(qtbot, session, find):
+    session.begin(sample_experiment("wave"))
+    session.edit(optimizer="adam")
+    find("batch").setText("500")
+    assert find("batch").property("faulty")
+    qtbot.waitUntil(lambda: not find("betaFault").visibleRegion().isEmpty())

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMainWindow
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMainWindow, QToolButton
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import Experiment
@@ -88,7 +88,12 @@ class FileCommands(Commands):
     def _import(self, origin: Path | str) -> "Import":
         from gdtutor.ui.data.importing import Import
 
-        return Import(self.window, self.session, origin, self.document.begin)
+        return Import(self.window, self.session, origin, self._begin_on_table)
+
+    def _begin_on_table(self, experiment: Experiment) -> None:
+        self.document.begin(experiment)
+        if step := self.window.findChild(QToolButton, "stepButton"):
+            step.setFocus()  # so that Space takes a step
 
     def _new(self) -> None:
         self.document.begin(Experiment())

@@ -1,8 +1,9 @@
 """By hand, Check my table, exercises, and the teachers' tools. Each loads on first use."""
 
 import random
+from collections.abc import Callable
 
-from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
 from gdtutor.core.experiment import Experiment
 from gdtutor.core.language import _, ngettext
@@ -30,6 +31,28 @@ class PracticeCommands(Commands):
         menus.add("learn/20", "mySlips", _("My slips…"), self._slips)
         menus.add("learn/40", "makeWorksheets", _("Make worksheets…"), self._worksheets)
         menus.add("learn/40", "markClass", _("Mark a class…"), self._grade)
+        openers = {
+            "checkDialog": self._check,
+            "worksheetDialog": self._worksheets,
+            "gradeDialog": self._grade,
+        }
+        for name, opener in openers.items():
+            if (earlier := self.window.findChild(QDialog, name)) and earlier.isVisible():
+                self._reopen(earlier, opener)
+
+    def _reopen(self, earlier: QDialog, opener: Callable[[], None]) -> None:
+        """In the window's new language and look, with what was typed in it."""
+        earlier.hide()
+        opener()
+        later = self.window.findChildren(QDialog, earlier.objectName())[-1]
+        for kind, value in (
+            (QLineEdit, "text"),
+            (QPlainTextEdit, "plainText"),
+            (QComboBox, "currentIndex"),
+        ):
+            for old in earlier.findChildren(kind):
+                if old.objectName() and (new := later.findChild(kind, old.objectName())):
+                    new.setProperty(value, old.property(value))
 
     def refresh(self, change: Change) -> None:
         session, hand = self.session, self.session.experiment.hand

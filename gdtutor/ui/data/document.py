@@ -52,6 +52,7 @@ class Document:
     def begin(self, experiment: Experiment) -> None:
         """Start other work, which belongs to no file, even if its table has the same name."""
         before = self._session.saved
+        self._session.set_by_hand(False)
         self._session.begin(experiment)
         self.detach()
         self._offer_back(before)
@@ -66,15 +67,20 @@ class Document:
         self._autosave.note_change()
         name = path.name if path else work.data.title if work.data else ""
         is_marked = work != self._on_file if path else self._is_precious(work)
-        title = f"{'• ' * is_marked}{name} — gdtutor" if name else "gdtutor"
+        title = (
+            f"{'• ' * is_marked}{name or _('experiment')} — gdtutor"
+            if name or is_marked
+            else "gdtutor"
+        )
         if title != self._window.windowTitle():
             self._window.setWindowTitle(title.replace("[*]", "[*][*]"))
         if _subject(work) != _subject(before):
             self._session.notices.withdraw("reading")
             self._session.notices.withdraw("edit")
-        if self._replaced and work.data is self._replaced.data:
+        if self._replaced and not _loses(self._replaced, work):
             self._session.notices.withdraw("replaced")
-        elif _subject(work) != _subject(before) and not self._session.history.future:
+        is_other = _subject(work) != _subject(before) or _loses_hand_work(before, work)
+        if is_other and not self._session.history.future:
             self._offer_back(before)
 
     def save(self) -> None:
@@ -134,7 +140,7 @@ class Document:
         self.recovery.close()
 
     def _still_on_offer(self) -> Saved | None:
-        """Typed data that other work replaced is kept until its notice is answered."""
+        """Typed data or hand work that other work replaced is kept until its notice is answered."""
         return self._replaced if "replaced" in self._session.notices.shown else None
 
     def _finish_typing(self) -> None:
@@ -165,11 +171,15 @@ class Document:
 
     def _offer_back(self, replaced: Saved) -> None:
         old, new = replaced.data, self._session.saved.data
-        if isinstance(old, ReadData) and isinstance(new, ReadData) and old.origin == new.origin:
-            return
-        if old and self._is_precious(replaced):
+        is_reread = (
+            isinstance(old, ReadData) and isinstance(new, ReadData) and old.origin == new.origin
+        )
+        loses_hand = _loses_hand_work(replaced, self._session.saved)
+        if self._is_precious(replaced) and (loses_hand or (old and not is_reread)):
             self._replaced = replaced
-            text = _("“{name}” was put away without being saved.", name=old.title)
+            text = _("Your hand work was for the earlier numbers, so it is put away.")
+            if old and not loses_hand:
+                text = _("“{name}” was put away without being saved.", name=old.title)
             back = (_("Bring it back"), partial(self._session.load, replaced))
             self._session.notices.post(Notice(text, [back]), "replaced")
 
@@ -201,6 +211,14 @@ class Document:
 
     def _stay_open(self) -> None:
         self._closes_when_saved = False
+
+
+def _loses_hand_work(earlier: Saved, later: Saved) -> bool:
+    return bool(earlier.experiment.hand) and not earlier.experiment.runs_like(later.experiment)
+
+
+def _loses(earlier: Saved, later: Saved) -> bool:
+    return earlier.data is not later.data or _loses_hand_work(earlier, later)
 
 
 def _subject(work: Saved) -> str | None:

@@ -71,6 +71,7 @@ class DataView(View):
         if not table.currentIndex().isValid():
             table.go_to(*(place if data.name == before.name else (0, 0)))
         if data is not before and not data.row_count:
+            table.go_to(0, 0)
             table.setFocus()
         if change & Change.DRAFT or had_batch != (table.cells.batch is not None):
             self._describe(data)

@@ -58,7 +58,7 @@ class DescentSection(View):
         self._heading = label(bold=True)
         self._rate = setting_field(session, "rate", _("Learning rate α"))
         self._rate.setToolTip(_("The learning rate α: each step moves by α times the derivative"))
-        self._rate.setFixedWidth(theme.px(74))
+        self._rate.setFixedWidth(theme.px(88))
         self._slider = RateSlider(session)
         self._start_grid = QGridLayout()
         self._start_grid.setSpacing(theme.px(4))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gdtutor.ui import theme
@@ -38,6 +38,10 @@ class Caption(QWidget):
             self.setAccessibleName(words)
             self.setToolTip(tip(words))
             self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() > event.oldSize().width():
+            self.shrink()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, metrics, margin = theme.colours(), self.fontMetrics(), theme.px(6)

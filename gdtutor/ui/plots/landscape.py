@@ -160,6 +160,8 @@ class LandscapePane(Pane):
             self._redraw()
 
     def _move_start(self, point: Floats) -> None:
+        if self.session.by_hand:
+            return  # a stray click must not put the learner's work away
         self._is_dragging = True
         names = [self.session.descent.parameters[axis] for axis in self.axes]
         start = dict(self.session.draft.start) | dict(zip(names, point.tolist(), strict=False))
