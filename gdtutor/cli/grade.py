@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gdtutor.cli.options import add_format_option
 from gdtutor.cli.terminal import print_json, terminal_progress
-from gdtutor.core.language import _
+from gdtutor.core.language import _, language, set_language
 from gdtutor.export.classroom_marks import marked_lines, marks_folder, write_marks
 from gdtutor.export.classroom_sheets import PAGES
 from gdtutor.teaching.classroom.grading import Grades, grade
@@ -34,6 +34,9 @@ def main(options: Namespace) -> int:
     with terminal_progress(_("Writing")) as progress:
         write_marks(grades, folder, options.pages, progress)
     if options.format == "json":
+        if any(result.notes for result in grades.results) and language() != "en":
+            set_language("en")  # scripts read it, so it is the same in every language
+            grades = grade(open_record(options.record), options.returned)
         print_json(_as_json(grades))
     else:
         print("\n".join(marked_lines(grades, folder)))

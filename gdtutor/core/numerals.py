@@ -81,7 +81,7 @@ def brief(value: float, digits: int = 4) -> str:
     """A number in a sentence: a few significant digits and no trailing zeros."""
     if not math.isfinite(value):
         return shown(value, None)
-    if 10**digits <= abs(value) < 1e9:
+    if 10**digits - 0.5 <= abs(value) < 1e9:
         return localised(f"{value:.0f}")
     return localised(f"{value + 0.0:.{digits}g}")
 

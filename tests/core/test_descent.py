@@ -199,6 +199,7 @@ def test_choosing_rows():
 
 
 def test_numbers_in_and_out():
+    assert [brief(99.8, 2), brief(-9999.7)] == ["100", "−10000"]
     typed = ["0,6", "۰٫۶", "3/5", "6e-1", " +.6 "]
     assert {parse_number(text) for text in typed} == {0.6}
     for bad in ("", "nan", "1e999", "1/0", "1,200", "0x10"):

@@ -53,6 +53,7 @@ def test_least_squares_and_ridge_agree_with_scikit_learn(rows, cost, l2):
     assert descent.trace.costs[-1] == pytest.approx(total / (rows if cost == "mse" else 2))
 
 
+@pytest.mark.filterwarnings("ignore:'C' was deprecated")  # its successor is too new to require
 @pytest.mark.parametrize("l2", [0, 2])
 def test_logistic_regression_agrees_with_scikit_learn(l2):
     X, y = examples(classes=True)

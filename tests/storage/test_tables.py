@@ -296,7 +296,7 @@ def test_a_missing_file_or_a_folder(tmp_path):
     for path, cause in ((tmp_path / "no.csv", "no such file"), (tmp_path, "folder")):
         with pytest.raises(UserError, match=cause):
             read_table(path)
-    with pytest.raises(UserError, match="could not be read"):
+    with pytest.raises(UserError, match=r"could not be (read|opened)"):
         read_table(Path("x" * 5_000))
 
 

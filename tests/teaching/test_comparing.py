@@ -112,3 +112,9 @@ def test_labels_tell_runs_apart():
     assert distinct_label(Descent(Experiment(optimizer="adam")), first) == "Adam, α = 0.1"
     assert distinct_label(Descent(Experiment(start=(("w", 5),))), first) == "α = 0.1, from w = 5"
     assert distinct_label(Descent(Experiment(rounding=2)), first) == "α = 0.1 (2)"
+
+
+@pytest.mark.parametrize("text", ["(1-x)^2 + 100(y-x^2)^2", "(w^2 - 9)^2 + w", "exp(w) - 20w"])
+def test_the_recommended_rate_still_descends_long_after_the_search(text):
+    experiment = Experiment(FormulaProblem(text), search(text).recommended, steps=5000)
+    assert judge(Descent(experiment).run(), 5000).status in ("descending", "slow", "converged")

@@ -20,6 +20,7 @@ FIRST_RATE, FACTOR = 0.0001, 3
 _MOST_TRIALS = 30
 _USUAL_TRIALS = 12
 _SHOWN_ABOVE_THE_LIMIT = 8
+_STEPS_LOOKED_AHEAD, _WORK_LOOKED_AHEAD = 2_000, 40_000_000
 _ROUNDOFF = 1e-9  # of the whole fall
 
 
@@ -71,7 +72,7 @@ def search_rates(descent: Descent, progress: Progress = unwatched) -> RateSearch
     if rates and rates.is_exact:
         recommended = rate_to_suit(experiment, rates.curvature)
     else:
-        recommended = best.rate if (best := best_trial(trials)) else None
+        recommended = _lasting_rate(descent, trials)
     return RateSearch(trials, rates, recommended, _summary(descent, rates))
 
 
@@ -82,6 +83,20 @@ def best_trial(trials: list[Trial]) -> Trial | None:
         return min(converged, key=lambda trial: float(trial.costs.mean()))
     # The last few costs, so that a batch's luck does not decide.
     return min(sound, key=lambda trial: float(trial.costs[-3:].mean()), default=None)
+
+
+def _lasting_rate(descent: Descent, trials: list[Trial]) -> float | None:
+    """The best rate that still holds further on, where the valley may be steeper."""
+    steps = min(_STEPS_LOOKED_AHEAD, _WORK_LOOKED_AHEAD // descent.work)
+    while best := best_trial(trials):
+        longer = replace(descent.experiment, rate=best.rate, steps=steps, epsilon=None, hand=())
+        if (
+            steps <= descent.experiment.steps
+            or not _trial(Descent(longer, descent.model).run()).rises
+        ):
+            return best.rate
+        trials = [trial for trial in trials if trial.rate < best.rate]
+    return None
 
 
 def _trial(run: Descent) -> Trial:
