@@ -36,11 +36,12 @@ TEXT_CALLS = {
             "setSpecialValueText", "setStatusTip", "setSuffix", "setText", "setTitle",
             "setToolTip", "setWindowTitle", "showMessage", "addItem",
             "UserError", "button", "label", "toggle", "main_button", "Heading", "Paragraph",
+            "rejecting",
         ],
         0,
     ),
-    **dict.fromkeys(["addTab", "setTabText", "setItemText", "QFileDialog", "Choice"], 1),
-    "named": 2,
+    **dict.fromkeys(["addTab", "setTabText", "setItemText", "QFileDialog", "Choice", "Switch"], 1),
+    **dict.fromkeys(["named", "ask_to_open", "save_chooser"], 2),
 }  # fmt: skip
 
 

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QLineEdit, QScrollArea
 
+from gdtutor.core import limits
 from gdtutor.core.errors import UserError
+from gdtutor.core.language import _, ngettext
 from gdtutor.core.numerals import parse_number, plain
 from gdtutor.storage.provenance import TypedData
 from gdtutor.ui import theme
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
-from gdtutor.ui.widgets import column, label
+from gdtutor.ui.widgets import column, label, restyle
 
 _PATIENCE_MS = 400  # "0." is not yet a fault: it is on its way to "0.1"
 
@@ -52,10 +54,7 @@ class Field(QLineEdit):
         if not change & Change.DRAFT:
             return
         error = self._session.error
-        is_faulty = error is not None and error.field == self.objectName()
-        if is_faulty != bool(self.property("faulty")):
-            self.setProperty("faulty", is_faulty)
-            self.style().polish(self)
+        restyle(self, "faulty", error is not None and error.field == self.objectName())
 
     def _take(self, text: str) -> None:
         self._is_typing = True
@@ -83,6 +82,12 @@ def setting_field(
     field = Field(session, setting, title, typed)
     field.setPlaceholderText(when_empty)
     return field
+
+
+def decimal_options() -> dict[str, str]:
+    counts = range(limits.DECIMALS + 1)
+    options = {str(n): ngettext("{count} decimal", "{count} decimals", n) for n in counts}
+    return options | {"": _("All digits")}
 
 
 class Fault(View):

@@ -1,67 +1,36 @@
 """A table of figures that paints in a millisecond, however many rows it has."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import (
-    QAbstractTableModel,
+    QItemSelectionRange,
     QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     QRect,
     Qt,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QHeaderView, QTableView
 
+from gdtutor.core.language import _
+from gdtutor.core.progress import Progress
 from gdtutor.ui import theme
+from gdtutor.ui.number_model import Index, NumberModel, TextModel
+from gdtutor.ui.runner import Runner
 from gdtutor.ui.widgets import painter_on
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
-
-_TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _RIGHT = (
     Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
 ).value
-_HORIZONTAL = Qt.Orientation.Horizontal
+_CELLS_COPIED_AT_ONCE = 2_000
 _IN_VIEW = QAbstractItemView.ScrollHint.EnsureVisible
-
-
-class NumberModel(QAbstractTableModel):
-    """Subclasses set `titles` and `rows`, and give each cell's text."""
-
-    titles: list[str]
-    rows = 0
-    anchored: tuple[int, ...] = ()  # a first and a later column, which never scroll out of sight
-
-    def text(self, row: int, column: int) -> str:
-        raise NotImplementedError
-
-    def colour(self, column: int) -> str:
-        return theme.colours().text
-
-    def background(self, row: int) -> str:
-        """A colour behind the whole row, or "" for none."""
-        return ""
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self.rows
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.titles)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        return self.text(index.row(), index.column()) if role in _TEXT_ROLES else None
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> str | None:
-        return self.titles[section] if role in _TEXT_ROLES and orientation == _HORIZONTAL else None
 
 
 class _Header(QHeaderView):
     """Qt's own painting asks whether each whole column is selected: 20 s on a million rows."""
 
     def __init__(self, table: "NumberTable") -> None:
-        super().__init__(_HORIZONTAL, table)
+        super().__init__(Qt.Orientation.Horizontal, table)
         self._figures = table.figures
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(1)
@@ -128,6 +97,14 @@ class NumberTable(QTableView):
         figures.modelReset.connect(self.measure_afresh)
         self.measure_afresh()
 
+    def selected(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(i) for i in range(selection.count())]
+
+    def rows_in_view(self) -> range:
+        height, first = self.verticalHeader().defaultSectionSize(), max(self.rowAt(0), 0)
+        return range(first, min(first + self.viewport().height() // height + 1, self.figures.rows))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Qt would search every row for the typed letter; the window has a use for Space.
         if event.text() and (event.text().isprintable() or event.key() == Qt.Key.Key_Backspace):
@@ -170,8 +147,7 @@ class NumberTable(QTableView):
             bar.setValue(min(max(across, least), left - before))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        height, first = self.verticalHeader().defaultSectionSize(), max(self.rowAt(0), 0)
-        rows = range(first, min(first + self.viewport().height() // height + 1, self.figures.rows))
+        height, rows = self.verticalHeader().defaultSectionSize(), self.rows_in_view()
         texts = self._fitted_texts(rows)
         with painter_on(self.viewport()) as painter:
             self._paint_rows(painter, rows, 0, self.viewport().width())
@@ -191,10 +167,8 @@ class NumberTable(QTableView):
                 painter.fillRect(edge, 0, 1, self.height(), QColor(theme.colours().border))
 
     def _paint_rows(self, painter: QPainter, rows: range, left: int, width: int) -> None:
-        height, top = (
-            self.verticalHeader().defaultSectionSize(),
-            self.rowViewportPosition(rows.start),
-        )
+        height = self.verticalHeader().defaultSectionSize()
+        top = self.rowViewportPosition(rows.start)
         rule = QColor(theme.colours().rule)
         for place, row in enumerate(rows):
             if background := self.figures.background(row):
@@ -205,10 +179,8 @@ class NumberTable(QTableView):
     def _paint_figures(
         self, painter: QPainter, rows: range, column: int, left: int, width: int, texts: list[str]
     ) -> None:
-        height, top = (
-            self.verticalHeader().defaultSectionSize(),
-            self.rowViewportPosition(rows.start),
-        )
+        height = self.verticalHeader().defaultSectionSize()
+        top = self.rowViewportPosition(rows.start)
         width -= theme.px(6)
         painter.setPen(self.figures.colour(column))
         for place, text in enumerate(texts):
@@ -217,8 +189,7 @@ class NumberTable(QTableView):
     def _paint_selection(self, painter: QPainter, rows: range) -> None:
         accent, index = QColor(theme.colours().accent), self.figures.index
         wash = QColor(accent.red(), accent.green(), accent.blue(), 22)
-        selection = self.selectionModel().selection()
-        for part in (selection.at(i) for i in range(selection.count())):
+        for part in self.selected():
             top, bottom = max(part.top(), rows.start), min(part.bottom(), rows.stop - 1)
             if top <= bottom:
                 corner, other = index(top, part.left()), index(bottom, part.right())
@@ -254,25 +225,6 @@ class NumberTable(QTableView):
         self._header.viewport().update()
 
 
-class TextModel(NumberModel):
-    """A small table whose cells are already written."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.titles, self.cells, self.colours = [], [[""]], [""]
-
-    def display(self, titles: list[str], cells: list[list[str]], colours: list[str]) -> None:
-        is_reshaped = titles != self.titles or len(cells) != self.rows
-        if is_reshaped:
-            self.beginResetModel()
-        self.titles, self.cells, self.colours, self.rows = titles, cells, colours, len(cells)
-        if is_reshaped:
-            self.endResetModel()
-        elif cells:
-            self.dataChanged.emit(self.index(0, 0), self.index(self.rows - 1, len(titles) - 1))
-
-    def text(self, row: int, column: int) -> str:
-        return self.cells[row][column]
-
-    def colour(self, column: int) -> str:
-        return self.colours[column]
+def copy_cells(runner: Runner, text: Callable[[Progress], str], count: int) -> None:
+    is_quick = count <= _CELLS_COPIED_AT_ONCE
+    runner.do("copy", text, QApplication.clipboard().setText, is_quick, _("Copying…"))

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from gdtutor.core.errors import UserError
-from gdtutor.core.progress import Cancelled, Progress
+from gdtutor.core.progress import Cancelled, Progress, unwatched
 
 Result = TypeVar("Result")
 
@@ -66,6 +66,21 @@ class Runner(QObject):
         self._threads[job] = threading.Thread(target=self._work, args=(job, work), daemon=True)
         self._threads[job].start()
         self.changed.emit()
+
+    def do(
+        self,
+        key: object,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        is_quick: bool,
+        label: str = "",
+    ) -> None:
+        """As `start`, but work that fits in a frame is done at once."""
+        if is_quick:
+            self.drop(key)
+            done(work(unwatched))
+        else:
+            self.start(key, work, done, label=label)
 
     def drop(self, key: object) -> None:
         """Stop a job quietly."""

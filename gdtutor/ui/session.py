@@ -232,8 +232,11 @@ class Session(QObject):
         self.go_to(self.cursor + 1)
 
     def back(self) -> None:
+        self.stop_at(max(self.cursor - 1, 0))
+
+    def stop_at(self, step: int) -> None:
         self.pause()
-        self.go_to(max(self.cursor - 1, 0))
+        self.go_to(step)
 
     def go_to(self, step: int) -> None:
         """Move the cursor, taking new steps if it lies beyond the last."""

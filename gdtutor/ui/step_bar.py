@@ -46,7 +46,7 @@ class StepBar(View):
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "stepSlider")
         self.slider.setAccessibleName(_("Current step"))
         self.slider.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
-        self.slider.valueChanged.connect(self._slide)
+        self.slider.valueChanged.connect(session.stop_at)
         self._position = label()
         self._position.setFont(theme.font(tabular=True))
         self._position.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -95,7 +95,3 @@ class StepBar(View):
         made.setIconSize(QSize(theme.px(15), theme.px(15)))
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return made
-
-    def _slide(self, step: int) -> None:
-        self.session.pause()
-        self.session.go_to(step)

@@ -87,6 +87,12 @@ def font(size: float = _TEXT_PIXELS, bold: bool = False, tabular: bool = False) 
     return made
 
 
+def code_font() -> QFont:
+    made = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    made.setPixelSize(px(12))
+    return made
+
+
 def apply_theme(chosen: Colours, scale: float) -> None:
     global _colours, _scale
     _colours, _scale = chosen, scale

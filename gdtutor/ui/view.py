@@ -1,13 +1,15 @@
 """The base of every widget that follows the session."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QVBoxLayout, QWidget
 
 from gdtutor.ui.session import EVERYTHING, NOTHING, Change, Session
+from gdtutor.ui.widgets import button, column, row
 
 
 @contextmanager
@@ -66,3 +68,25 @@ class Lazy(QWidget):
                 self._layout.addWidget(self.content)
                 self.content.show()
         super().showEvent(event)
+
+
+class Pages(QWidget):
+    """A row of buttons over the page that they choose. Each is built when it is first shown."""
+
+    def __init__(
+        self, session: Session, pages: Mapping[str, tuple[str, Callable[[Session], QWidget]]]
+    ) -> None:
+        super().__init__()
+        self._stack, group = QStackedWidget(), QButtonGroup(self)
+        self.buttons = {}
+        for name, (title, build) in pages.items():
+            self.buttons[name] = choice = button(title, name=name, quiet=True)
+            choice.setCheckable(True)
+            group.addButton(choice, self._stack.addWidget(Lazy(partial(build, session))))
+        group.button(0).setChecked(True)
+        group.idToggled.connect(self._turn)
+        self.setLayout(column(row(*group.buttons(), None, spacing=2), self._stack, spacing=2))
+
+    def _turn(self, index: int, is_chosen: bool) -> None:
+        if is_chosen:
+            self._stack.setCurrentIndex(index)

@@ -4,10 +4,19 @@ import html
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor, QPaintDevice, QPainter, QPalette, QWheelEvent
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QColor,
+    QPaintDevice,
+    QPainter,
+    QPalette,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -19,6 +28,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdtutor.core.language import _
 from gdtutor.ui import theme
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -47,9 +57,29 @@ def _filled(box: Box, parts: tuple[Part, ...], margin: int, spacing: int) -> Box
     return box
 
 
-def named(thing: Named, name: str) -> Named:
-    thing.setObjectName(name)
-    return thing
+def named(widget: Named, name: str, title: str = "") -> Named:
+    """`name` is for tests and lessons, and `title` for screen readers."""
+    widget.setObjectName(name)
+    if title:
+        widget.setProperty("accessibleName", title)
+    return widget
+
+
+def visible_child(parent: QWidget, name: str) -> QWidget | None:
+    return next((found for found in parent.findChildren(QWidget, name) if found.isVisible()), None)
+
+
+def restyle(widget: QWidget, state: str, is_on: bool) -> None:
+    """Set a property that the style sheet reads."""
+    if bool(widget.property(state)) != is_on:
+        widget.setProperty(state, is_on)
+        widget.style().polish(widget)
+
+
+def announce(source: QObject, text: str) -> None:
+    """To a screen reader."""
+    if QAccessible.isActive():
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(source, text))
 
 
 def painter_on(device: QPaintDevice) -> QPainter:
@@ -70,6 +100,13 @@ def card(layout: QLayout) -> QFrame:
     frame.setObjectName("card")
     frame.setLayout(layout)
     return frame
+
+
+def rule() -> QFrame:
+    line = QFrame()
+    line.setFixedHeight(1)
+    line.setStyleSheet(f"background: {theme.colours().rule}")
+    return line
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -138,6 +175,23 @@ def toggle(text: str, toggled: Callable[[], object], name: str, explanation: str
     return made
 
 
+def translated(labels: Mapping[str, str]) -> dict[str, str]:
+    return {key: _(text) for key, text in labels.items()}
+
+
+class Switch(QCheckBox):
+    """A check box that reports only the user's own changes."""
+
+    def __init__(self, name: str, text: str, toggled: Callable[[bool], object]) -> None:
+        super().__init__(text)
+        self.setObjectName(name)
+        self.toggled.connect(toggled)
+
+    def display(self, is_on: bool) -> None:
+        with QSignalBlocker(self):
+            self.setChecked(is_on)
+
+
 class Choice(QComboBox):
     """A drop-down of keys and labels, which reports only the user's own choices."""
 
@@ -162,16 +216,14 @@ class Choice(QComboBox):
     def offer(self, options: Mapping[str, str]) -> None:
         if list(options.items()) != self._options:
             self._options = list(options.items())
-            self.blockSignals(True)
-            self.clear()
-            for key, text in self._options:
-                self.addItem(text, key)
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.clear()
+                for key, text in self._options:
+                    self.addItem(text, key)
 
     def display(self, key: str) -> None:
-        self.blockSignals(True)
-        self.setCurrentIndex(self.findData(key))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self.findData(key))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the panel past it must not change the problem

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from gdtutor.core.presets import PRESETS
 from gdtutor.storage.samples import sample_experiment
-from gdtutor.ui.coach.relief import HEIGHT, Camera
+from gdtutor.ui.plots.relief import HEIGHT, Camera
 
 LEFT = Qt.MouseButton.LeftButton
 

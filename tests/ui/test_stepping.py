@@ -186,6 +186,21 @@ def test_table_choices_and_copying(qtbot, find, shown):
     )
 
 
+def test_a_slow_copy_does_not_overwrite_a_later_one(session, find, settle):
+    session.edit(rate=1e-5)
+    session.go_to(20_000)
+    settle()
+    table = find("stepTable")
+    table.selectAll()
+    table.copy()
+    assert "copy" in session.runner.jobs
+    table.clearSelection()
+    table.setCurrentIndex(table.model().index(0, 4))
+    table.copy()
+    settle()
+    assert QApplication.clipboard().text() == "9.0000\n"
+
+
 def test_the_cost_column_stays_in_sight_beside_many_parameters(session, find, settle):
     session.begin(sample_experiment("wave"))
     choose(find("degree"), "6")

@@ -1,1 +1,1 @@
-"""The window's coach views."""
+"""The coach's bar, and the Runs tab with its comparisons."""

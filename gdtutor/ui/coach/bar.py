@@ -96,7 +96,6 @@ class CoachBar(View):
     def _apply(self, index: int) -> None:
         remedy = self.advice.cures[index].remedy
         if isinstance(remedy, int):
-            self.session.pause()
-            self.session.go_to(remedy)
+            self.session.stop_at(remedy)
         else:
             self.session.apply(remedy)

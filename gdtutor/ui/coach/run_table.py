@@ -1,14 +1,17 @@
 """A small table with a run in each row, marked as it is on the plots."""
 
-from PySide6.QtCore import QItemSelectionModel, QRectF, Qt, Signal
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from gdtutor.core.language import _
 from gdtutor.ui import theme
-from gdtutor.ui.number_table import NumberTable, TextModel
+from gdtutor.ui.keyboard import ENTER_KEYS
+from gdtutor.ui.number_model import TextModel
+from gdtutor.ui.number_table import NumberTable
 from gdtutor.ui.plots.drawing import Look
-from gdtutor.ui.plots.layer import sprite
+from gdtutor.ui.plots.layer import stamp
 
 _ROOM_FOR_A_MARK = "\u200e\u2003"  # on the left in any language
 
@@ -56,18 +59,15 @@ class RunTable(NumberTable):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.row >= 0:
+        if event.key() in ENTER_KEYS and self.row >= 0:
             self.chosen.emit(self.row)
         else:
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        ratio = self.devicePixelRatioF()
+        x = self.columnViewportPosition(0) + theme.px(3) + theme.px(10) / 2 + 2
         with QPainter(self.viewport()) as painter:
             for row, (colour, shape) in enumerate(self._looks):
-                mark = sprite(shape, 10, colour, False, ratio)
-                side = mark.width() / ratio
-                top = self.rowViewportPosition(row) + (self.rowHeight(row) - side) / 2
-                box = QRectF(self.columnViewportPosition(0) + theme.px(3), top, side, side)
-                painter.drawPixmap(box, mark, QRectF(mark.rect()))
+                y = self.rowViewportPosition(row) + self.rowHeight(row) / 2
+                stamp(painter, np.array([[x, y]]), colour, 10, shape)

@@ -11,6 +11,7 @@ from gdtutor.ui import theme
 from gdtutor.ui.commands.base import Commands, Menus
 from gdtutor.ui.notices import Notice
 from gdtutor.ui.session import Change, Pin
+from gdtutor.ui.widgets import visible_child
 
 _PAGES = {"searchRates": "ratePage", "compareScaling": "scalingPage", "raceOptimizers": "racePage"}
 
@@ -80,6 +81,5 @@ class ComparingCommands(Commands):
         self._press(page)
 
     def _press(self, name: str) -> None:
-        found = self.window.findChild(QToolButton, name)
-        if found and found.isVisible():
+        if isinstance(found := visible_child(self.window, name), QToolButton):
             found.click()

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMainWindow, QToolButton
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication, QMainWindow, QToolButton
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import Experiment
@@ -15,7 +15,8 @@ from gdtutor.storage.provenance import ReadData, as_typed
 from gdtutor.storage.reader.options import ReadOptions
 from gdtutor.ui.commands.base import Commands, Menus
 from gdtutor.ui.data.document import Document
-from gdtutor.ui.data.recent import forget_files, last_folder, recent_files
+from gdtutor.ui.data.recent import forget_files, recent_files
+from gdtutor.ui.dialogs import ask_to_open
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.widgets import named
 
@@ -108,9 +109,7 @@ class FileCommands(Commands):
     def _practice(self) -> None:
         from gdtutor.ui.data.practice import PracticeDialog
 
-        for earlier in self.window.findChildren(QDialog, "practiceDialog"):
-            earlier.close()
-        PracticeDialog(self.window, self.session).show()
+        PracticeDialog(self.window, self.session).show_alone()
 
     def _preview(self) -> None:
         if isinstance(data := self.session.saved.data, ReadData):
@@ -120,14 +119,8 @@ class FileCommands(Commands):
         self.drop(QApplication.clipboard().mimeData() or QMimeData())
 
     def _choose_file(self) -> None:
-        dialog = named(QFileDialog(self.window, _("Open"), str(last_folder())), "openDialog")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(
-            [_("Tables and experiments") + f" ({_OPENABLE})", _("All files") + " (*)"]
-        )
-        dialog.fileSelected.connect(lambda name: self.open_path(Path(name)))
-        dialog.open()
+        kinds = _("Tables and experiments") + f" ({_OPENABLE})"
+        ask_to_open(self.window, "openDialog", _("Open"), kinds, self.open_path)
 
     def _list_recent(self) -> None:
         self._recent.clear()

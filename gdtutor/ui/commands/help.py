@@ -3,15 +3,15 @@
 import html
 import sys
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser
+from PySide6.QtWidgets import QTextBrowser
 
 from gdtutor import __version__
 from gdtutor.core.bundled import resource
 from gdtutor.core.language import _, is_right_to_left
 from gdtutor.ui import theme
 from gdtutor.ui.commands.base import Commands, Menus
+from gdtutor.ui.dialogs import Dialog, close_button
 from gdtutor.ui.widgets import column
 
 
@@ -57,15 +57,11 @@ class HelpCommands(Commands):
         self._show(_("About gdtutor"), f"<h2>gdtutor {__version__}</h2>{text}{licences}")
 
     def _show(self, title: str, page: str) -> None:
-        dialog, browser = QDialog(self.window), QTextBrowser()
-        dialog.setWindowTitle(title)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog, browser = Dialog(self.window, self.session, "helpDialog", title), QTextBrowser()
         browser.setAccessibleName(title)
         browser.document().setDocumentMargin(theme.px(12))
         browser.setHtml(page)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(dialog.close)
-        dialog.setLayout(column(browser, buttons, margin=12, spacing=10))
+        dialog.setLayout(column(browser, close_button(dialog), margin=12, spacing=10))
         dialog.resize(theme.px(540), min(theme.px(560), self.window.height()))
         dialog.show()
 

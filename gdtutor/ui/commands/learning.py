@@ -1,17 +1,16 @@
 """Lessons and the glossary. Their modules are imported on first use."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent
-from PySide6.QtWidgets import QDialog, QFileDialog
+from PySide6.QtWidgets import QDialog
 
 from gdtutor.core.language import _
 from gdtutor.ui.commands.base import Commands, Menus
+from gdtutor.ui.dialogs import ask_to_open
 from gdtutor.ui.notices import Notice
 from gdtutor.ui.preferences import preferences
-from gdtutor.ui.widgets import named
 
 if TYPE_CHECKING:
     from gdtutor.ui.lessons.tutor import Tutor
@@ -79,15 +78,10 @@ class LearningCommands(Commands):
         self._tutor().reset_progress()
 
     def _choose_file(self) -> None:
-        from gdtutor.ui.data.recent import last_folder
-
-        title = _("Open a lesson file")
-        dialog = named(QFileDialog(self.window, title, str(last_folder())), "lessonDialog")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters([_("Lessons") + " (*.toml)", _("All files") + " (*)"])
-        dialog.fileSelected.connect(lambda name: self._tutor().open(Path(name)))
-        dialog.open()
+        title, kinds = _("Open a lesson file"), _("Lessons") + " (*.toml)"
+        ask_to_open(
+            self.window, "lessonDialog", title, kinds, lambda path: self._tutor().open(path)
+        )
 
     def _glossary(self) -> None:
         """It opens at the term of the control that has the focus."""

@@ -10,6 +10,7 @@ from gdtutor.core.language import _, ngettext
 from gdtutor.ui.commands.base import Commands, Menus
 from gdtutor.ui.notices import Notice
 from gdtutor.ui.session import Change, Session
+from gdtutor.ui.widgets import visible_child
 
 _SEEDS = range(1, 10_000)  # short enough to write on a board
 
@@ -79,21 +80,12 @@ class PracticeCommands(Commands):
     def _toggle(self) -> None:
         self.session.set_by_hand(not self.session.by_hand)
 
-    def _show(self, dialog: QDialog) -> None:
-        """In place of an earlier one of its kind."""
-        for earlier in self.window.findChildren(QDialog, dialog.objectName()):
-            if earlier is not dialog:
-                earlier.close()
-        dialog.show()
-
     def _is_raised(self, name: str) -> bool:
         """A dialog that is open keeps what was typed in it."""
-        for dialog in self.window.findChildren(QDialog, name):
-            if dialog.isVisible():
-                dialog.raise_()
-                dialog.activateWindow()
-                return True
-        return False
+        if dialog := visible_child(self.window, name):
+            dialog.raise_()
+            dialog.activateWindow()
+        return dialog is not None
 
     def _check(self) -> None:
         from gdtutor.ui.hand.check_dialog import CheckDialog
@@ -109,7 +101,7 @@ class PracticeCommands(Commands):
         from gdtutor.ui.hand.exercise_dialogs import ExerciseDialog
 
         last = Recipe(self._topic, self._level)
-        self._show(ExerciseDialog(self.window, self.session, last, self._start))
+        ExerciseDialog(self.window, self.session, last, self._start).show_alone()
 
     def _start(self, topic: str, level: int, seed: int | None, is_planted: bool) -> None:
         from gdtutor.teaching.exercises.planted import plant_slip
@@ -122,7 +114,7 @@ class PracticeCommands(Commands):
         names = {"topic": _(TOPICS[topic]), "level": _(LEVELS[level]), "seed": recipe.seed}
         if is_planted:
             title = _("Find the slip. {topic} ({level}), seed {seed}", **names)
-            self._show(PlantedDialog(self.window, session, plant_slip(recipe), title))
+            PlantedDialog(self.window, session, plant_slip(recipe), title).show_alone()
             return
         exercise = make_problem(recipe)
         # By hand first, so that no answer is ever painted.
@@ -143,7 +135,7 @@ class PracticeCommands(Commands):
     def _slips(self) -> None:
         from gdtutor.ui.hand.exercise_dialogs import SlipsDialog
 
-        self._show(SlipsDialog(self.window, self.session))
+        SlipsDialog(self.window, self.session).show_alone()
 
     def _worksheets(self) -> None:
         from gdtutor.ui.hand.teacher_dialogs import WorksheetDialog

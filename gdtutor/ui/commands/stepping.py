@@ -1,10 +1,11 @@
 """Step, Back, Play, Run and Reset; Undo and Redo."""
 
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtGui import QAccessible
 
 from gdtutor.core.language import _
 from gdtutor.ui.commands.base import Commands, Menus
 from gdtutor.ui.session import Change
+from gdtutor.ui.widgets import announce
 
 
 class SteppingCommands(Commands):
@@ -60,5 +61,4 @@ class SteppingCommands(Commands):
         if QAccessible.isActive():
             table, step = self.session.table, self.session.cursor
             cells = ((column.title, table.shown(step, column)) for column in table.columns)
-            spoken = ", ".join(f"{title} {text}" for title, text in cells if text)
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.window, spoken))
+            announce(self.window, ", ".join(f"{title} {text}" for title, text in cells if text))

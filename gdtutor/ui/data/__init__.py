@@ -1,1 +1,1 @@
-"""The window's data views."""
+"""The Data tab, and opening, saving and recovering the work."""

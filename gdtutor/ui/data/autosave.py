@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
@@ -21,10 +22,18 @@ _DELAY_MS = 700
 class Claim:
     """A shelf with its lock. The lock lapses with its process, which marks the shelf as left."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
-        self.lock = QLockFile(f"{shelf.folder}.lock")
+    def __init__(self, folder: Path | None = None) -> None:
+        """With no folder, a new shelf."""
+        self.shelf = Shelf(folder or recovery_folder() / uuid.uuid4().hex)
+        self.lock = QLockFile(f"{self.shelf.folder}.lock")
         self.lock.setStaleLockTime(0)
+
+    def keep(self, work: Saved, progress: Progress) -> None:
+        with suppress(OSError):  # writing then says why it cannot
+            self.shelf.folder.parent.mkdir(parents=True, exist_ok=True)
+            if self.lock.isLocked() or self.lock.tryLock(0):
+                self.shelf.folder.mkdir(mode=0o700, exist_ok=True)
+        self.shelf.keep(work, progress)
 
     def discard(self) -> None:
         self.shelf.remove()
@@ -39,7 +48,7 @@ class Autosave(QObject):
     def __init__(self, session: Session, unsaved: Callable[[], Saved | None]) -> None:
         super().__init__(session)
         self._session, self._unsaved = session, unsaved
-        self._claim = Claim(Shelf(recovery_folder() / uuid.uuid4().hex))
+        self._claim = Claim()
         self._kept: Saved | None = None
         self._has_warned = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
@@ -67,15 +76,10 @@ class Autosave(QObject):
             self._session.runner.start(self, write, self._was_kept, self._warn)
 
     def _write(self, work: Saved | None, progress: Progress = unwatched) -> Saved | None:
-        shelf, lock = self._claim.shelf, self._claim.lock
         if work is None:
             self._claim.discard()
-            return None
-        with suppress(OSError):  # writing then says why it cannot
-            shelf.folder.parent.mkdir(parents=True, exist_ok=True)
-            if lock.isLocked() or lock.tryLock(0):
-                shelf.folder.mkdir(mode=0o700, exist_ok=True)
-        shelf.keep(work, progress)
+        else:
+            self._claim.keep(work, progress)
         return work
 
     def _was_kept(self, work: Saved | None) -> None:

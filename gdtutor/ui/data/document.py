@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMessageBox, QWidget
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import Experiment
@@ -15,6 +15,7 @@ from gdtutor.storage.provenance import ReadData, has_no_file
 from gdtutor.ui.data.autosave import Autosave
 from gdtutor.ui.data.recent import last_folder, remember_file
 from gdtutor.ui.data.recovery import Recovery
+from gdtutor.ui.dialogs import save_chooser
 from gdtutor.ui.notices import Notice
 from gdtutor.ui.session import Session
 from gdtutor.ui.widgets import named
@@ -92,14 +93,9 @@ class Document:
     def save_as(self) -> None:
         data = self._session.saved.data
         stem = Path(data.name.replace(":", "").replace("/", " ")).stem if data else _("experiment")
-        dialog = named(QFileDialog(self._window, _("Save the experiment")), "saveDialog")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(_("Experiments") + f" (*{SUFFIX})")
-        dialog.setDefaultSuffix(SUFFIX)
         suggested = self.path or last_folder() / f"{stem}{SUFFIX}"
-        dialog.setDirectory(str(suggested.parent))
-        dialog.selectFile(suggested.name)
+        title = _("Save the experiment")
+        dialog = save_chooser(self._window, "saveDialog", title, _("Experiments"), suggested)
         dialog.fileSelected.connect(self._save_named)
         dialog.rejected.connect(self._stay_open)
         dialog.open()

@@ -53,7 +53,7 @@ class Import:
     def preview(self, options: ReadOptions) -> None:
         from gdtutor.ui.data.preview import Preview
 
-        Preview(self._window, self._session.runner, self._origin, options, self.read).open()
+        Preview(self._window, self._session, self._origin, options, self.read).open()
 
     def _arrive(self, options: ReadOptions, reading: Reading, experiment: Experiment) -> None:
         if reading.doubt:

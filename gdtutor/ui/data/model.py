@@ -14,7 +14,7 @@ from gdtutor.core.numerals import localised
 from gdtutor.storage.editing import with_cells
 from gdtutor.ui import theme
 from gdtutor.ui.data.edits import edit_data
-from gdtutor.ui.number_table import ROOT, Index, NumberModel
+from gdtutor.ui.number_model import ROOT, CachedModel, Index
 from gdtutor.ui.session import Session
 
 _LONGEST_TEXT = 32
@@ -32,18 +32,16 @@ def cell_text(data: Dataset, row: int, at: int) -> str:
     return shortened(column.text(row)) if column.is_text else localised(column.text(row))
 
 
-class DataModel(NumberModel):
+class DataModel(CachedModel):
     """Column 0 labels the rows. One empty row at the end waits to be typed in."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.titles = []
         self.table = Dataset("", ())
         self.design: Design | None = None  # only if it was made from this very table
         self.batch: Indices | None = None  # as rows of the table
         self._in_batch = np.zeros(0, dtype=bool)
-        self._texts: dict[tuple[int, int], str] = {}
 
     def follow(self, data: Dataset) -> None:
         descent = self._session.descent
@@ -60,13 +58,10 @@ class DataModel(NumberModel):
     def text(self, row: int, column: int) -> str:
         if row >= self.table.row_count:
             return "" if column else "+"
-        if not column:
-            return self._row_label(row)
-        if (text := self._texts.get((row, column))) is None:
-            if len(self._texts) > 5_000:
-                self._texts.clear()
-            text = self._texts[row, column] = cell_text(self.table, row, column - 1)
-        return text
+        return super().text(row, column) if column else self._row_label(row)
+
+    def write(self, row: int, column: int) -> str:
+        return cell_text(self.table, row, column - 1)
 
     def colour(self, column: int) -> str:
         return theme.colours().text if column else theme.colours().muted
@@ -107,13 +102,10 @@ class DataModel(NumberModel):
             self.beginRemoveRows(ROOT, rows, self.rows - 1)
             end = self.endRemoveRows
         else:
-            end = self._all_changed
+            end = self.all_changed
         self.table, self.design, self.titles, self.rows = data, design, titles, rows
         self._texts = {}
         end()
-
-    def _all_changed(self) -> None:
-        self.dataChanged.emit(self.index(0, 0), self.index(self.rows - 1, len(self.titles) - 1))
 
     def _is_in_batch(self, row: int) -> bool:
         return row < len(self._in_batch) and bool(self._in_batch[row])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from shiboken6 import isValid
 
 from gdtutor.core.dataset import Dataset
@@ -14,8 +14,9 @@ from gdtutor.storage.following import on_data
 from gdtutor.storage.practice import SHAPES, Recipe, practice_data
 from gdtutor.ui import theme
 from gdtutor.ui.data.edits import on_small_numbers
+from gdtutor.ui.dialogs import Dialog, main_button
 from gdtutor.ui.session import Session
-from gdtutor.ui.widgets import Choice, column, label, named, note, row
+from gdtutor.ui.widgets import Choice, column, named, note, row, translated
 
 _NUMBERS = {
     "rows": (N_("Rows"), whole_number),
@@ -27,27 +28,22 @@ _NUMBERS = {
 }
 
 
-class PracticeDialog(QDialog):
+class PracticeDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
-        self._session = session
+        super().__init__(parent, session, "practiceDialog", _("Practice data"))
         self._made: Dataset | None = None
-        self.setObjectName("practiceDialog")
-        self.setWindowTitle(_("Practice data"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fault.setObjectName("practiceFault")
         self._form, self._fields, recipe = QFormLayout(), dict[str, QLineEdit](), Recipe()
-        shapes = {formula: _(title) for formula, title in SHAPES.items()}
+        shapes = translated(SHAPES)
         self._shape = Choice("shape", _("Shape"), shapes, self._choose_shape)
         self._shape.setPlaceholderText(_("Your own"))
         self._form.addRow(_("Shape"), self._shape)
         self._add_field("formula", _("True y"), recipe.formula)
         for name, (title, _read) in _NUMBERS.items():
             self._add_field(name, _(title), plain(getattr(recipe, name)))
-        self._fault = named(label(colour=theme.colours().error, wrap=True), "practiceFault")
-        done = named(QPushButton(_("Done"), default=True), "practiceDone")
-        done.clicked.connect(self.accept)
+        done = main_button(_("Done"), "practiceDone", self.accept)
         about = note(_("The same seed gives the same data. Undo brings back your earlier problem."))
-        self.setLayout(column(self._form, about, self._fault, None, row(None, done), margin=14))
+        self.setLayout(column(self._form, about, self.fault, None, row(None, done), margin=14))
         self.resize(theme.px(290), theme.px(340))
         # Over the set-up panel, so that the plots stay in view.
         edge = parent.width() - self.width() - 10 if parent.isRightToLeft() else 10
@@ -55,8 +51,7 @@ class PracticeDialog(QDialog):
         self._make()
 
     def _add_field(self, name: str, title: str, text: str) -> None:
-        field = self._fields[name] = named(QLineEdit(text), f"practice-{name}")
-        field.setAccessibleName(title)
+        field = self._fields[name] = named(QLineEdit(text), f"practice-{name}", title)
         field.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         field.textChanged.connect(self._make)
         self._form.addRow(title, field)
@@ -70,16 +65,16 @@ class PracticeDialog(QDialog):
         try:
             numbers: dict[str, Any] = {n: read(texts[n], n) for n, (_t, read) in _NUMBERS.items()}
         except UserError as error:
-            self._session.runner.drop("practice")
+            self.session.runner.drop("practice")
             self._refuse(error)
             return
         recipe = Recipe(texts["formula"], **numbers)
-        self._session.runner.start(
+        self.session.runner.start(
             "practice", lambda _progress: practice_data(recipe), self._take, self._refuse
         )
 
     def _take(self, data: Dataset) -> None:
-        session = self._session
+        session = self.session
         if self._made and session.saved.data is self._made:
             session.apply(on_data(session.draft, data), "practice")
         else:
@@ -87,8 +82,8 @@ class PracticeDialog(QDialog):
             session.ask("showData")
         self._made = data
         if isValid(self):
-            self._fault.clear()
+            self.refuse(None)
 
     def _refuse(self, error: UserError) -> None:
         if isValid(self):
-            self._fault.setText(f"⚠ {error}")
+            self.refuse(error)

@@ -9,9 +9,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QDialog,
     QGridLayout,
-    QPushButton,
     QSpinBox,
     QTableWidget,
     QTableWidgetItem,
@@ -24,38 +22,33 @@ from gdtutor.storage.reader.options import DECIMAL_MARKS, ENCODINGS, KINDS, SEPA
 from gdtutor.storage.tables import Reading, ReadOptions, examine
 from gdtutor.ui import theme
 from gdtutor.ui.data.model import cell_text, shortened
-from gdtutor.ui.runner import Runner
-from gdtutor.ui.widgets import Choice, column, holding, label, named, note, row
+from gdtutor.ui.dialogs import Dialog, main_button
+from gdtutor.ui.session import Session
+from gdtutor.ui.widgets import Choice, column, holding, named, note, row, translated
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 12, 60
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class Preview(QDialog):
+class Preview(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        runner: Runner,
+        session: Session,
         origin: Path | str,
         options: ReadOptions,
         chosen: Callable[[ReadOptions], object],
     ) -> None:
-        super().__init__(parent)
-        self._runner, self._origin, self._options, self._chosen = runner, origin, options, chosen
-        self._reading: Reading | None = None
-        self.setObjectName("preview")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         name = origin.name if isinstance(origin, Path) else _("Pasted data")
-        self.setWindowTitle(_("How to read “{name}”", name=name))
-        self._question = named(label(colour=theme.colours().error, wrap=True), "question")
+        super().__init__(parent, session, "preview", _("How to read “{name}”", name=name))
+        self._origin, self._options, self._chosen = origin, options, chosen
+        self._reading: Reading | None = None
+        self.fault.setObjectName("question")
         self._notes = named(note(), "readingNotes")
         self._table = self._sample_table()
-        self._open = named(QPushButton(_("Open"), default=True), "openPreviewed")
-        self._open.clicked.connect(self._finish)
-        cancel = QPushButton(_("Cancel"), autoDefault=False)
-        cancel.clicked.connect(self.reject)
-        buttons = row(None, cancel, self._open)
-        parts = (self._question, self._settings(), self._table, self._notes, buttons)
+        self._open = main_button(_("Open"), "openPreviewed", self._finish)
+        buttons = row(None, self.rejecting(_("Cancel")), self._open)
+        parts = (self.fault, self._settings(), self._table, self._notes, buttons)
         self.setLayout(column(*parts, margin=14, spacing=10))
         self.resize(theme.px(720), min(theme.px(520), 680))
         self._read()
@@ -69,10 +62,10 @@ class Preview(QDialog):
         headers = {"yes": _("Column names"), "no": _("Data")}
         boxes = (
             self._choice("header", _("First row"), headers),
-            self._choice("separator", _("Separator"), _translated(SEPARATORS)),
-            self._choice("decimal", _("Decimal mark"), _translated(DECIMAL_MARKS)),
+            self._choice("separator", _("Separator"), translated(SEPARATORS)),
+            self._choice("decimal", _("Decimal mark"), translated(DECIMAL_MARKS)),
             holding(column(note(_("Lines to skip")), self._skip, spacing=2)),
-            self._choice("encoding", _("Text encoding"), _translated(ENCODINGS)),
+            self._choice("encoding", _("Text encoding"), translated(ENCODINGS)),
             self._choice("sheet", _("Sheet"), {}),
         )
         grid = QGridLayout()
@@ -124,11 +117,10 @@ class Preview(QDialog):
     def _read(self) -> None:
         self._open.setEnabled(False)
         work = partial(examine, self._origin, self._options, whole=False)
-        self._runner.start(self, work, self._show, self._refuse)
+        self.session.runner.start(self, work, self._show, self._refuse)
 
     def _refuse(self, error: UserError) -> None:
-        self._question.setText(f"⚠ {error}")
-        self._question.show()
+        self.refuse(error)
         self._notes.clear()
         if error.field != "kinds":
             self._table.setColumnCount(0)
@@ -137,8 +129,7 @@ class Preview(QDialog):
     def _show(self, reading: Reading) -> None:
         before, self._reading, understood = self._reading, reading, reading.understood
         self._open.setEnabled(True)
-        self._question.setText(f"⚠ {reading.doubt}")
-        self._question.setVisible(reading.doubt is not None)
+        self.refuse(reading.doubt)
         self._notes.setText(" ".join(reading.notes[:5]))
         self._notes.setVisible(bool(reading.notes))
         self._choices["sheet"].offer({name: name for name in reading.sheets})
@@ -163,7 +154,7 @@ class Preview(QDialog):
         self._kinds = []
         for at, name in enumerate(names):
             title = _("Kind of “{name}”", name=name)
-            kind = Choice(f"kind{at}", title, _translated(KINDS), partial(self._pick_kind, name))
+            kind = Choice(f"kind{at}", title, translated(KINDS), partial(self._pick_kind, name))
             self._table.setCellWidget(0, at, kind)
             self._kinds.append(kind)
 
@@ -191,7 +182,3 @@ class Preview(QDialog):
             )
         self.accept()
         self._chosen(options)
-
-
-def _translated(labels: Mapping[str, str]) -> dict[str, str]:
-    return {key: _(text) for key, text in labels.items()}

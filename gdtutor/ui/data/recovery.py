@@ -10,7 +10,7 @@ from gdtutor.core.experiment import DataProblem
 from gdtutor.core.language import _
 from gdtutor.storage.experiment_file import Saved
 from gdtutor.storage.provenance import TypedData
-from gdtutor.storage.shelf import Shelf, recovery_folder
+from gdtutor.storage.shelf import recovery_folder
 from gdtutor.ui.data.autosave import Claim
 from gdtutor.ui.notices import Notice
 from gdtutor.ui.session import Session
@@ -24,7 +24,7 @@ class Recovery:
 
     def offer(self) -> None:
         for folder in recovery_folder().glob("*/"):
-            claim = Claim(Shelf(folder))
+            claim = Claim(folder)
             if not claim.lock.tryLock(0):
                 continue
             if claim.shelf.kept_at is None:

@@ -1,6 +1,7 @@
 """The data table's keyboard and pointer: type, move, clear, copy and paste as in a spreadsheet."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
@@ -19,12 +20,12 @@ from gdtutor.storage.editing import cleared, with_cells
 from gdtutor.ui import theme
 from gdtutor.ui.data.edits import edit_data
 from gdtutor.ui.data.model import DataModel
-from gdtutor.ui.number_table import NumberTable
+from gdtutor.ui.keyboard import ENTER_KEYS
+from gdtutor.ui.number_table import NumberTable, copy_cells
 from gdtutor.ui.session import Session
 
 _Hint = QAbstractItemDelegate.EndEditHint
 _Keys = QKeySequence.StandardKey
-_CELLS_AT_ONCE = 2_000
 
 
 class DataTable(NumberTable):
@@ -48,13 +49,13 @@ class DataTable(NumberTable):
 
     def blocks(self) -> list[tuple[range, range]]:
         """The selection, as rows and columns of the dataset. A row's label stands for the row."""
-        data, selection = self.cells.table, self.selectionModel().selection()
+        data = self.cells.table
         return [
             (
                 range(part.top(), min(part.bottom() + 1, data.row_count)),
                 range(max(part.left() - 1, 0), part.right() or len(data.columns)),
             )
-            for part in (selection.at(i) for i in range(selection.count()))
+            for part in self.selected()
         ]
 
     @property
@@ -73,14 +74,10 @@ class DataTable(NumberTable):
         self.scrollTo(self.cells.index(row, max(self.columnAt(0), 0)))
 
     def copy(self) -> None:
-        if not (blocks := self.blocks()):
-            return
-        data, put = self.cells.table, QApplication.clipboard().setText
-        if sum(len(rows) * len(columns) for rows, columns in blocks) <= _CELLS_AT_ONCE:
-            put(block_as_text(data, blocks))
-        else:
-            self._session.runner.start(
-                "copy", lambda p: block_as_text(data, blocks, p), put, label=_("Copying…")
+        if blocks := self.blocks():
+            count = sum(len(rows) * len(columns) for rows, columns in blocks)
+            copy_cells(
+                self._session.runner, partial(block_as_text, self.cells.table, blocks), count
             )
 
     def paste(self) -> None:
@@ -132,7 +129,7 @@ class DataTable(NumberTable):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.state() == QAbstractItemView.State.EditingState:
-            if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if event.key() not in ENTER_KEYS:
                 super().keyPressEvent(event)
         elif event.matches(_Keys.Copy):
             self.copy()
@@ -140,7 +137,7 @@ class DataTable(NumberTable):
             self.paste()
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.clear_cells()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER_KEYS:
             self._edit(QAbstractItemView.EditTrigger.EditKeyPressed, None)
         elif event.text().strip() and event.text().isprintable():
             self._edit(QAbstractItemView.EditTrigger.AnyKeyPressed, event)

@@ -1,1 +1,1 @@
-"""The window's export views."""
+"""The export dialog, and exporting in the background."""

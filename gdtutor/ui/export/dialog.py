@@ -6,30 +6,28 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
 from gdtutor.core.progress import Progress
 from gdtutor.export.formats import FORMATS, known_ending
 from gdtutor.ui import theme
+from gdtutor.ui.dialogs import Dialog, main_button, save_chooser
 from gdtutor.ui.export.form import ExportForm
 from gdtutor.ui.export.jobs import Exporter
 from gdtutor.ui.export.memory import recall, remember
 from gdtutor.ui.export.pages import PreviewPane
 from gdtutor.ui.session import Session
-from gdtutor.ui.widgets import column, label, named, note, row, scrolling
+from gdtutor.ui.widgets import column, named, note, row, scrolling
 
 _PAUSE_MS = 120
 _COPIED = (".csv", ".tex", ".md", ".py", ".png", ".svg")
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, ending: str = "") -> None:
-        super().__init__(parent)
-        self.setObjectName("exportDialog")
-        self.setWindowTitle(_("Export"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, session, "exportDialog", _("Export"))
         self._runner, self._exporter = session.runner, Exporter(session)
         self._kept = recall(session.experiment.style)
         self.form = ExportForm(session.descent, ending or self._kept.ending, self._kept.choices)
@@ -39,17 +37,14 @@ class ExportDialog(QDialog):
         self._warning = (
             _("No steps yet. Close this, and press Step or Run.") if is_unstarted else ""
         )
-        self._fault = named(label(colour=theme.colours().error, wrap=True), "exportFault")
-        self._fault.hide()
-        self._save = named(QPushButton(_("Save…"), default=True), "exportSave")
+        self.fault.setObjectName("exportFault")
+        self._save = main_button(_("Save…"), "exportSave", self._ask_where)
         self._copy = named(QPushButton(_("Copy"), autoDefault=False), "exportCopy")
-        close = QPushButton(_("Close"), autoDefault=False)
-
         choices = scrolling(self.form)
         choices.setFixedWidth(theme.px(370))
-        foot = row(self._note, close, self._copy, self._save)
+        foot = row(self._note, self.rejecting(_("Close")), self._copy, self._save)
         foot.setStretch(0, 1)
-        body = row(choices, column(self._fault, self.preview), spacing=10)
+        body = row(choices, column(self.fault, self.preview), spacing=10)
         self.setLayout(column(body, foot, margin=12, spacing=10))
         room = self.screen().availableSize()
         self.resize(min(theme.px(1060), room.width() - 40), min(theme.px(660), room.height() - 70))
@@ -57,15 +52,12 @@ class ExportDialog(QDialog):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._make_preview)
         self.form.changed.connect(self._follow_form)
-        self._save.clicked.connect(self._ask_where)
         self._copy.clicked.connect(self._copy_it)
-        close.clicked.connect(self.reject)
         self._copy.setVisible(self.form.ending in _COPIED)
         QTimer.singleShot(0, self, self._make_preview)
 
     def done(self, result: int) -> None:
         self._pause.stop()
-        self._runner.drop(self)
         remember(replace(self._kept, ending=self.form.ending, choices=self.form.kept))
         super().done(result)
 
@@ -84,22 +76,18 @@ class ExportDialog(QDialog):
             made = preview(exporter.report(choices), ending, pixels, progress)
             return made.note, made.text, [QImage.fromData(png) for png in made.pictures]
 
-        self._runner.start(self, work, self._show_preview, self._refuse)
+        self._runner.start(self, work, self._show_preview, self._allow_unless)
 
     def _show_preview(self, made: tuple[str, str, list[QImage]]) -> None:
         remark, text, images = made
         self._note.setText(self._warning or remark)
         self.preview.display(text, images)
-        self._show_fault("", can_export=True)
+        self._allow_unless(None)
 
-    def _refuse(self, error: UserError) -> None:
-        self._show_fault(str(error), can_export=False)
-
-    def _show_fault(self, message: str, can_export: bool) -> None:
-        self._fault.setText(message and f"⚠ {message}")
-        self._fault.setVisible(bool(message))
+    def _allow_unless(self, error: UserError | None) -> None:
+        self.refuse(error)
         for button in (self._save, self._copy):
-            button.setEnabled(can_export)
+            button.setEnabled(error is None)
 
     def _copy_it(self) -> None:
         self._exporter.copy_file(self.form.choices, self.form.ending)
@@ -112,11 +100,8 @@ class ExportDialog(QDialog):
         stem = re.sub(r"[^\w\u200c]+", "-", choices.title).strip("-")[:60] or "gradient-descent"
         if "plot" in FORMATS[ending].choices:
             stem = choices.plot
-        chooser = QFileDialog(self, _("Export"), folder, f"{_(FORMATS[ending].label)} (*{ending})")
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setDefaultSuffix(ending[1:])
-        chooser.selectFile(stem + ending)
+        kind, suggested = _(FORMATS[ending].label), Path(folder, stem + ending)
+        chooser = save_chooser(self, "exportChooser", _("Export"), kind, suggested)
         chooser.fileSelected.connect(self._save_as, Qt.ConnectionType.QueuedConnection)
         chooser.open()
 
@@ -125,7 +110,7 @@ class ExportDialog(QDialog):
         try:
             known_ending(path, FORMATS)
         except UserError as error:
-            self._show_fault(str(error), can_export=True)
+            self.refuse(error)
             return
         self._exporter.save(self.form.choices, path)
         self._kept = replace(self._kept, folder=str(path.parent))

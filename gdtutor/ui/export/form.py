@@ -2,20 +2,21 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QWidget
 
-from gdtutor.core import limits
 from gdtutor.core.descent import Descent
 from gdtutor.core.experiment import NOTATIONS, NUMBERINGS
-from gdtutor.core.language import _, ngettext
+from gdtutor.core.language import _
 from gdtutor.core.step_table import StepTable
 from gdtutor.export.choices import COLUMNS, HAND, PAPERS, PLOTS, Choices, plots_of
 from gdtutor.export.formats import FORMATS
 from gdtutor.ui import theme
-from gdtutor.ui.widgets import Choice, named, tip
+from gdtutor.ui.fields import decimal_options
+from gdtutor.ui.widgets import Choice, Switch, named, tip, translated
 
 _LONGEST_TEXT = 200
 
@@ -70,12 +71,9 @@ class ExportForm(QWidget):
     def _add_style(self) -> None:
         style = self._kept.style
         assert style
-        decimals = {
-            str(n): ngettext("{count} decimal", "{count} decimals", n)
-            for n in range(limits.DECIMALS + 1)
-        }
-        decimals[""] = _("All digits")
-        self._decimals = Choice("exportDecimals", _("Decimals"), decimals, self._choose_decimals)
+        self._decimals = Choice(
+            "exportDecimals", _("Decimals"), decimal_options(), self._choose_decimals
+        )
         self._decimals.setEnabled(self._experiment.rounding is None)
         if self._experiment.rounding is not None:
             self._decimals.setToolTip(tip(_("Paper rounding sets the decimals.")))
@@ -83,9 +81,12 @@ class ExportForm(QWidget):
         if self._table.descent.model.design:
             self._choice("notation", _("Notation"), NOTATIONS, is_style=True)
         self._choice("numbering", _("Numbering"), NUMBERINGS, is_style=True)
-        before = named(QCheckBox(_("Cost before the update")), "exportCostBefore")
-        before.setChecked(style.cost_before)
-        before.toggled.connect(lambda on: self._restyle(cost_before=on))
+        before = Switch(
+            "exportCostBefore",
+            _("Cost before the update"),
+            lambda on: self._restyle(cost_before=on),
+        )
+        before.display(style.cost_before)
         self._add("style", "", before)
 
     def _add(self, choice: str, title: str, control: QWidget) -> None:
@@ -109,15 +110,14 @@ class ExportForm(QWidget):
         self, choice: str, title: str, options: Mapping[str, str], is_style: bool = False
     ) -> None:
         edit = self._restyle if is_style else self._edit
-        labels = {key: _(text) for key, text in options.items()}
+        labels = translated(options)
         box = Choice(f"export{choice.title()}", title, labels, lambda key: edit(**{choice: key}))
         box.display(getattr(self._kept.style if is_style else self._kept, choice))
         self._add("style" if is_style else choice, title, box)
 
     def _switch(self, choice: str, text: str) -> None:
-        box = named(QCheckBox(text), f"export{choice.title()}")
-        box.setChecked(getattr(self._kept, choice))
-        box.toggled.connect(lambda on: self._edit(**{choice: on}))
+        box = Switch(f"export{choice.title()}", text, lambda on: self._edit(**{choice: on}))
+        box.display(getattr(self._kept, choice))
         self._add(choice, "", box)
 
     def _ticks(
@@ -132,10 +132,11 @@ class ExportForm(QWidget):
         grid.setContentsMargins(0, theme.px(3), 0, theme.px(3))
         grid.setSpacing(theme.px(4))
         for place, key in enumerate(key for key in options if key in offered):
-            box = named(QCheckBox(_(options[key])), f"export{choice.title()}{key.title()}")
+            box = Switch(
+                f"export{choice.title()}{key.title()}", _(options[key]), partial(tick, key)
+            )
             box.setAccessibleName(_("{group}: {item}", group=title, item=box.text()))
-            box.setChecked(key in getattr(self._kept, choice))
-            box.toggled.connect(lambda on, key=key: tick(key, on))
+            box.display(key in getattr(self._kept, choice))
             grid.addWidget(box, *divmod(place, 2))
         self._add(choice, title, holder)
 

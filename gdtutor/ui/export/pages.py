@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
 from gdtutor.core.language import _
@@ -52,9 +52,7 @@ class PreviewPane(QStackedWidget):
         self.text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "exportText")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(theme.px(12))
-        self.text.setFont(font)
+        self.text.setFont(theme.code_font())
         for view in (area, self.text):
             view.setAccessibleName(_("Preview"))
             self.addWidget(view)

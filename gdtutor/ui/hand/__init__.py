@@ -1,1 +1,1 @@
-"""The window's hand views."""
+"""Working by hand, checking a table, exercises, and the teachers' dialogs."""

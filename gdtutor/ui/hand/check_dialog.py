@@ -17,12 +17,12 @@ from gdtutor.teaching.marking.marks import Mark
 from gdtutor.teaching.marking.sheet import Sheet, open_sheet, sheet_of_text
 from gdtutor.teaching.marking.worked_line import worked_lines
 from gdtutor.ui import theme
+from gdtutor.ui.dialogs import Dialog
 from gdtutor.ui.hand import tally
-from gdtutor.ui.hand.dialogs import Dialog, named
 from gdtutor.ui.hand.guidance import problem_line
 from gdtutor.ui.hand.marked_table import MarkedTable
 from gdtutor.ui.session import Change, Session
-from gdtutor.ui.widgets import Choice, button, card, column, holding, label, note, row
+from gdtutor.ui.widgets import Choice, button, card, column, holding, label, named, note, row
 
 _PATIENCE_MS = 250
 _EXAMPLE = "step, w, dJ/dw, new w, cost\n1, 0, -6, 0.6, 5.76"

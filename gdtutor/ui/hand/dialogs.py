@@ -1,70 +1,24 @@
-"""What the practice and teachers' dialogs share."""
+"""The fields of the practice and teachers' dialogs."""
 
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDialog,
     QFileDialog,
     QFormLayout,
     QLineEdit,
-    QPushButton,
     QWidget,
 )
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
 from gdtutor.ui import theme
-from gdtutor.ui.session import Session
-from gdtutor.ui.widgets import Choice, Part, button, column, label, row
-
-Widget = TypeVar("Widget", bound=QWidget)
-
-
-class Dialog(QDialog):
-    """It never blocks the window, and its background work ends with it."""
-
-    def __init__(self, window: QWidget, session: Session, name: str, title: str) -> None:
-        super().__init__(window)
-        self.session = session
-        self.setObjectName(name)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.fault = label(colour=theme.colours().error, wrap=True)
-        self.fault.setObjectName(f"{name}Fault")
-        self.fault.hide()
-
-    def arrange(self, *parts: Part, actions: tuple[QWidget, ...] = (), width: int = 460) -> None:
-        close = QPushButton(_("Close"), autoDefault=False)
-        close.clicked.connect(self.reject)
-        self.setLayout(
-            column(*parts, self.fault, row(None, *actions, close), margin=14, spacing=10)
-        )
-        self.setMinimumWidth(min(theme.px(width), 1200))
-
-    def refuse(self, error: UserError | None) -> None:
-        self.fault.setText(f"⚠ {error}" if error else "")
-        self.fault.setVisible(error is not None)
-
-    def done(self, result: int) -> None:
-        self.session.runner.drop(self)
-        super().done(result)
-
-
-def named(widget: Widget, name: str, title: str) -> Widget:
-    widget.setObjectName(name)
-    widget.setAccessibleName(title)
-    return widget
-
-
-def main_button(text: str, name: str) -> QPushButton:
-    return named(QPushButton(text, default=True), name, text)
+from gdtutor.ui.widgets import Choice, button, label, named, row, translated
 
 
 def choice(name: str, title: str, options: dict[str, str], chosen: str) -> Choice:
     """A drop-down that is read when it is needed. Its labels are translated here."""
-    made = Choice(name, title, {key: _(text) for key, text in options.items()}, lambda _key: None)
+    made = Choice(name, title, translated(options), lambda _key: None)
     made.display(chosen)
     return made
 

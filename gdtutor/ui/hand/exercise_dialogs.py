@@ -14,8 +14,9 @@ from gdtutor.teaching.exercises.planted import Planted
 from gdtutor.teaching.exercises.problems import LEVELS, TOPICS, Recipe
 from gdtutor.teaching.marking.kinds import KINDS, label_of
 from gdtutor.ui import theme
+from gdtutor.ui.dialogs import Dialog, main_button
 from gdtutor.ui.hand import tally
-from gdtutor.ui.hand.dialogs import Dialog, choice, form, main_button, text_field
+from gdtutor.ui.hand.dialogs import choice, form, text_field
 from gdtutor.ui.hand.guidance import problem_line
 from gdtutor.ui.hand.marked_table import MarkedTable
 from gdtutor.ui.session import Session
@@ -47,8 +48,7 @@ class ExerciseDialog(Dialog):
         self._seed.setPlaceholderText(_("any"))
         self._planted = QCheckBox(_("Find the planted slip in a worked table"))
         self._planted.setObjectName("planted")
-        begin = main_button(_("Start"), "startExercise")
-        begin.clicked.connect(self._begin)
+        begin = main_button(_("Start"), "startExercise", self._begin)
         advice = note(_("The same topic, level and seed give everyone the same exercise."))
         fields = form(self._topic, self._level, self._seed)
         self.arrange(fields, advice, self._planted, actions=(begin,), width=400)
@@ -85,8 +85,9 @@ class PlantedDialog(Dialog):
             wrap=True,
         )
         self.message.setMinimumHeight(theme.px(54))
-        accuse = main_button(_("This cell"), "accuse")
-        accuse.clicked.connect(lambda: self._accuse(self.table.currentIndex()))
+        accuse = main_button(
+            _("This cell"), "accuse", lambda: self._accuse(self.table.currentIndex())
+        )
         actions = (
             button(_("Show me"), lambda: self._reveal(_("Here it is.")), "reveal", quiet=True),
             button(_("Another"), lambda: session.ask("newExercise"), quiet=True),

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QAbstractItemView
 from gdtutor.teaching.marking.marks import Mark
 from gdtutor.teaching.marking.written import as_shown
 from gdtutor.ui import theme
-from gdtutor.ui.number_table import NumberTable, TextModel
+from gdtutor.ui.number_model import TextModel
+from gdtutor.ui.number_table import NumberTable
 
 
 class BoxedTable(NumberTable):
@@ -26,10 +27,8 @@ class BoxedTable(NumberTable):
                     painter.drawRect(cell.adjusted(2, 2, -3, -4))
 
     def _places_in_view(self) -> Iterator[tuple[int, int]]:
-        first, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
-        end = min(first + self.viewport().height() // height + 1, self.figures.rows)
         columns = [column for column, _left, _width in self._header.visible_sections()]
-        return ((row, column) for row in range(first, end) for column in columns)
+        return ((row, column) for row in self.rows_in_view() for column in columns)
 
 
 class _MarkedCells(TextModel):

@@ -1,11 +1,11 @@
 """The sentences under the table."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gdtutor.ui import theme
-from gdtutor.ui.widgets import label
+from gdtutor.ui.widgets import announce, label
 
 
 class Message(QWidget):
@@ -23,8 +23,7 @@ class Message(QWidget):
         if text != self._label.text():
             self._label.setText(text)
             self._fit()
-            if QAccessible.isActive():
-                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+            announce(self, text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -105,11 +105,6 @@ class CellField(QLineEdit):
             return True
         return super().event(event)
 
-    def set_faulty(self, is_faulty: bool) -> None:
-        if bool(self.property("faulty")) != is_faulty:
-            self.setProperty("faulty", is_faulty)
-            self.style().polish(self)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         moves = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
         if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

@@ -20,19 +20,12 @@ from gdtutor.teaching.classroom.grading import grade
 from gdtutor.teaching.classroom.record import open_record, set_problems
 from gdtutor.teaching.exercises.problems import LINE_COSTS, STEPS, Recipe
 from gdtutor.ui import theme
-from gdtutor.ui.hand.dialogs import (
-    Dialog,
-    FolderField,
-    choice,
-    form,
-    main_button,
-    named,
-    text_field,
-)
+from gdtutor.ui.dialogs import Dialog, main_button
+from gdtutor.ui.hand.dialogs import FolderField, choice, form, text_field
 from gdtutor.ui.hand.exercise_dialogs import recipe_choices
 from gdtutor.ui.preferences import preferences
 from gdtutor.ui.session import Session
-from gdtutor.ui.widgets import button, column, label, note, row
+from gdtutor.ui.widgets import button, column, label, named, note, row
 
 _LAST_WORKSHEETS = "teachers/worksheets"
 
@@ -45,8 +38,7 @@ class _FolderDialog(Dialog):
     def __init__(self, window: QWidget, session: Session, name: str, title: str, verb: str) -> None:
         super().__init__(window, session, name, title)
         self._folder = Path()
-        self.start = main_button(verb, f"{name}Start")
-        self.start.clicked.connect(self._begin)
+        self.start = main_button(verb, f"{name}Start", self._begin)
         self.reveal = button(_("Open the folder"), self._open_folder)
         self.reveal.hide()
 

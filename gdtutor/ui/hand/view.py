@@ -13,7 +13,6 @@ from PySide6.QtGui import (
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
-from gdtutor.core.progress import unwatched
 from gdtutor.teaching.marking.hand import MarkedHand, judge_hand, with_cell
 from gdtutor.teaching.marking.written import is_blank, read_cell
 from gdtutor.ui.hand import guidance, tally
@@ -21,7 +20,7 @@ from gdtutor.ui.hand.message import Message
 from gdtutor.ui.hand.table import HandTable
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
-from gdtutor.ui.widgets import button, column, holding, label, row, tip
+from gdtutor.ui.widgets import button, column, holding, label, restyle, row, tip
 
 # The marker works each row in about this many ways; more work than a frame's goes to the runner.
 _WAYS_PER_ROW, _INSTANT_WORK = 30, 12_000_000
@@ -96,11 +95,8 @@ class HandView(View):
         first = min((step for step, _key in hand.written), default=hand.rows)
         rows = hand.rows - first + min(first, 100) / 4 + 1
         self._judged = None
-        self.session.runner.drop(self)
-        if rows * _WAYS_PER_ROW * descent.work <= _INSTANT_WORK:
-            self._show(work(unwatched))
-        else:
-            self.session.runner.start(self, work, self._show)
+        is_quick = rows * _WAYS_PER_ROW * descent.work <= _INSTANT_WORK
+        self.session.runner.do(self, work, self._show, is_quick)
 
     def _show(self, judged: MarkedHand) -> None:
         self._judged, self.table.hand.marking = judged, judged.marking
@@ -200,7 +196,7 @@ class HandView(View):
         table, (step, place) = self.table, self.table.place
         mark, of = table.hand.mark(step, place), table.column
         can_help = table.is_open and self._judged is not None and step in self._judged.marker.rows
-        table.field.set_faulty(bool(mark and mark.kinds))
+        restyle(table.field, "faulty", bool(mark and mark.kinds))
         self._directions.setVisible(table.is_predicting)
         self._hint.setEnabled(can_help and self._stage < guidance.WORKED_LINE)
         table.field.setAccessibleName(_("Step {n}, {column}", n=step, column=of.title))

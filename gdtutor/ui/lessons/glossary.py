@@ -16,6 +16,7 @@ from gdtutor.core.language import _
 from gdtutor.teaching.glossary import Term, Wording, search
 from gdtutor.teaching.lessons.markup import without_numbers
 from gdtutor.ui import theme
+from gdtutor.ui.dialogs import close_button
 from gdtutor.ui.lessons.prose import rich_text
 from gdtutor.ui.widgets import column, named, note, row
 
@@ -52,9 +53,8 @@ class GlossaryDialog(QDialog):
         self._meaning.setAccessibleName(_("Meaning"))
         self._meaning.setFont(theme.font(14))
         self._meaning.document().setDocumentMargin(theme.px(14))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = close_button(self)
         buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
-        buttons.rejected.connect(self.close)
         footer = row(note(_("The translations are made by a language model.")), buttons)
         footer.setStretch(0, 1)
         panes = row(self._list, self._meaning, spacing=10)

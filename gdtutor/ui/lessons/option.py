@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton
 
 from gdtutor.ui import theme
+from gdtutor.ui.keyboard import ENTER_KEYS
 from gdtutor.ui.widgets import label, row
 
 
@@ -37,7 +38,7 @@ class Option(QToolButton):
         return self._row.minimumSize()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             self.click()
         else:
             super().keyPressEvent(event)

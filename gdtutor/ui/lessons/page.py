@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from shiboken6 import isValid
 
@@ -18,7 +18,18 @@ from gdtutor.ui.lessons.demands import Choices, NumberBox, TaskWatch
 from gdtutor.ui.lessons.prose import Prose
 from gdtutor.ui.lessons.tutor import Tutor
 from gdtutor.ui.session import Session
-from gdtutor.ui.widgets import button, column, holding, label, named, note, row, scrolling
+from gdtutor.ui.widgets import (
+    announce,
+    button,
+    column,
+    holding,
+    label,
+    named,
+    note,
+    restyle,
+    row,
+    scrolling,
+)
 
 
 class PageView(QWidget):
@@ -145,7 +156,7 @@ class PageView(QWidget):
             self._demand.setFocus()
         elif pointed:
             pointed[0].setFocus()
-        self._announce(self._text.text)
+        announce(self, self._text.text)
 
     def _display(self) -> None:
         attempt, reply, page = self._attempt, self._attempt.reply, self._page
@@ -165,8 +176,7 @@ class PageView(QWidget):
         ):
             widget.setVisible(is_wanted)
         self._next.setEnabled(attempt.may_go_on)
-        self._next.setProperty("primary", attempt.may_go_on)
-        self._next.style().polish(self._next)
+        restyle(self._next, "primary", attempt.may_go_on)
 
     def _verdict_text(self) -> str:
         attempt = self._attempt
@@ -179,7 +189,7 @@ class PageView(QWidget):
     def _respond(self) -> None:
         self._display()
         self._tutor.note_progress()
-        self._announce(f"{self._verdict.text()}. {self._response.text}")
+        announce(self, f"{self._verdict.text()}. {self._response.text}")
         if not isinstance(self._demand, TaskWatch) and self._attempt.may_go_on:
             self._next.setFocus()
         QTimer.singleShot(60, self, self._scroll_to_response)
@@ -203,7 +213,3 @@ class PageView(QWidget):
             self._tutor.start(self._following)
         else:
             self._tutor.leave()
-
-    def _announce(self, text: str) -> None:
-        if QAccessible.isActive():
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))

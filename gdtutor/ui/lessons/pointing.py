@@ -14,6 +14,7 @@ from gdtutor.ui.panels.features import FeaturesSection
 from gdtutor.ui.panels.more import MoreSection
 from gdtutor.ui.panels.problem import ProblemSection
 from gdtutor.ui.session import Session
+from gdtutor.ui.widgets import visible_child
 
 # The Lesson tab hides Set-up, so a page shows a second view of the section that it needs.
 SECTIONS: dict[str, Callable[[Session], QWidget]] = {
@@ -59,10 +60,10 @@ def bring_into_view(name: str, window: QWidget, session: Session) -> QWidget | N
     if tab:
         session.ask(f"show{tab}")
     if page and tab == "Matrices":
-        put(_visible("matricesPage", window), page)
-    elif page and isinstance(turner := _visible(f"{page}Page", window), QAbstractButton):
+        put(visible_child(window, "matricesPage"), page)
+    elif page and isinstance(turner := visible_child(window, f"{page}Page"), QAbstractButton):
         turner.click()
-    return _visible(name, window)
+    return visible_child(window, name)
 
 
 def tidy(window: QWidget, session: Session) -> None:
@@ -70,11 +71,7 @@ def tidy(window: QWidget, session: Session) -> None:
     for tab in ("Steps", "Working"):
         session.ask(f"show{tab}")
     for name in SWITCHES:
-        put(_visible(name, window), False)
-
-
-def _visible(name: str, window: QWidget) -> QWidget | None:
-    return next((found for found in window.findChildren(QWidget, name) if found.isVisible()), None)
+        put(visible_child(window, name), False)
 
 
 def put(control: QWidget | None, value: str | bool) -> None:

@@ -1,13 +1,8 @@
 """The work that a lesson took the place of."""
 
-import uuid
-from contextlib import suppress
-
-from PySide6.QtCore import QLockFile
-
 from gdtutor.core.experiment import Experiment
 from gdtutor.core.progress import Progress
-from gdtutor.storage.shelf import Shelf, recovery_folder
+from gdtutor.ui.data.autosave import Claim
 from gdtutor.ui.data.document import Document
 from gdtutor.ui.session import Session
 
@@ -19,16 +14,11 @@ class SetAside:
         self._session, self._document = session, document
         self.work, self._pins, self._by_hand = session.saved, session.pinned, session.by_hand
         self._is_unsaved, self._file = document.unsaved() is not None, document.path
-        self._shelf = Shelf(recovery_folder() / uuid.uuid4().hex)
-        self._lock = QLockFile(f"{self._shelf.folder}.lock")
+        self._claim = Claim()
 
     def write(self, progress: Progress) -> None:
         if self._is_unsaved and self.work.experiment != Experiment():
-            with suppress(OSError):  # writing then says why it cannot
-                recovery_folder().mkdir(parents=True, exist_ok=True)
-                self._lock.tryLock(0)
-                self._shelf.folder.mkdir(mode=0o700)
-            self._shelf.keep(self.work, progress)
+            self._claim.keep(self.work, progress)
 
     def bring_back(self) -> None:
         self._session.load(self.work)
@@ -39,8 +29,7 @@ class SetAside:
             self._document.is_now(self._file, self.work)
 
     def discard(self) -> None:
-        self._shelf.remove()
-        self.leave_for_next_launch()
+        self._claim.discard()
 
     def leave_for_next_launch(self) -> None:
-        self._lock.unlock()
+        self._claim.lock.unlock()

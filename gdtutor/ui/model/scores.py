@@ -3,10 +3,11 @@
 from gdtutor.core.design import Design
 from gdtutor.core.language import N_, _, ngettext
 from gdtutor.core.numerals import brief
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.progress import Progress
 from gdtutor.teaching.scores import guessing_scores, scores
 from gdtutor.ui import theme
-from gdtutor.ui.number_table import NumberTable, TextModel
+from gdtutor.ui.number_model import TextModel
+from gdtutor.ui.number_table import NumberTable
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.widgets import button, column, named, note, row
@@ -56,11 +57,7 @@ class ScoresView(View):
                 )
             ]
 
-        session.runner.drop(self)
-        if design.rows_used <= _INSTANT_ROWS:
-            self._show(measure(unwatched))
-        else:
-            session.runner.start(self, measure, self._show)
+        session.runner.do(self, measure, self._show, design.rows_used <= _INSTANT_ROWS)
         self._reveal.setVisible(len(design.test.y) > 0 and not session.is_test_shown)
         self._note.setText(self._advice(design))
 

@@ -4,7 +4,8 @@ from gdtutor.core.language import _
 from gdtutor.core.normal_equation import dependent_sentence
 from gdtutor.core.numerals import brief
 from gdtutor.ui import theme
-from gdtutor.ui.number_table import NumberTable, TextModel
+from gdtutor.ui.number_model import TextModel
+from gdtutor.ui.number_table import NumberTable
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.widgets import column, named, note

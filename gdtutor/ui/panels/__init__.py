@@ -1,1 +1,1 @@
-"""The set-up panel, and the tabs under the plots."""
+"""The set-up panel and the Steps tab."""

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QFrame,
     QHeaderView,
     QLineEdit,
@@ -23,7 +22,7 @@ from gdtutor.ui.panels.form import form
 from gdtutor.ui.panels.scaling import ScalingDialog, ranges
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
-from gdtutor.ui.widgets import Choice, button, column, label, named, row, tip
+from gdtutor.ui.widgets import Choice, Switch, button, column, label, named, row, tip
 
 _MOST_ROWS_SHOWN = 5
 
@@ -51,9 +50,8 @@ class FeaturesSection(View):
         self._new = named(QLineEdit(), "newFeature")
         self._new.setAccessibleName(_("New feature, as a formula"))
         self._new.returnPressed.connect(self._add)
-        self._bias = named(QCheckBox(_("Bias")), "bias")
+        self._bias = Switch("bias", _("Bias"), lambda on: session.edit_problem(bias=on))
         self._bias.setToolTip(_("Give the model an intercept, so that it need not pass through 0"))
-        self._bias.toggled.connect(lambda on: session.edit_problem(bias=on))
         degrees = {"1": _("None")} | {
             str(n): _("Up to {n}", n=localised(str(n))) for n in range(2, limits.DEGREE + 1)
         }
@@ -94,8 +92,7 @@ class FeaturesSection(View):
         self._list(list(dict.fromkeys([*names, *formulas, *problem.features])))
         example = next((f for f in names if f.isidentifier() and len(f) < 12), "x")
         self._new.setPlaceholderText(_("New feature: {formula}", formula=f"{example}^2"))
-        with QSignalBlocker(self._bias):
-            self._bias.setChecked(problem.bias)
+        self._bias.display(problem.bias)
         self._degree.display(str(problem.degree))
         self._scaling.display(problem.scaling)
 

@@ -1,8 +1,5 @@
 """What sits behind More: optimisers, batches, held-out data, ridge and paper rounding."""
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox
-
 from gdtutor.core import limits
 from gdtutor.core.experiment import DataProblem
 from gdtutor.core.language import _, ngettext
@@ -15,7 +12,7 @@ from gdtutor.ui.math_label import MathLabel
 from gdtutor.ui.panels.form import form
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
-from gdtutor.ui.widgets import Choice, column, holding, named, row
+from gdtutor.ui.widgets import Choice, Switch, column, holding, row
 
 
 class MoreSection(View):
@@ -39,8 +36,7 @@ class MoreSection(View):
             "seed": setting_field(session, "seed", _("Seed for shuffling"), whole_number),
         }
         self._numbers["batch"].setToolTip(_("Rows used in each step. 1 is stochastic descent."))
-        self._shuffle = named(QCheckBox(_("Shuffle")), "shuffle")
-        self._shuffle.toggled.connect(lambda on: session.edit(shuffle=on))
+        self._shuffle = Switch("shuffle", _("Shuffle"), lambda on: session.edit(shuffle=on))
         self._batch = holding(row(self._numbers["batch"], self._shuffle))
         self._split = Field(
             session, "split", _("Training, validation and test shares"), self._type_split
@@ -89,8 +85,7 @@ class MoreSection(View):
         is_random = (draft.batch and draft.shuffle) or (problem and problem.split)
         self._form.setRowVisible(self._numbers["seed"], bool(is_random))
         self._shuffle.setVisible(draft.batch is not None)
-        with QSignalBlocker(self._shuffle):
-            self._shuffle.setChecked(draft.shuffle)
+        self._shuffle.display(draft.shuffle)
         if problem:
             self._l2.display_number(problem.l2 or None)
             self._split.display("/".join(map(plain, problem.split or ())))

@@ -1,7 +1,6 @@
 """Each feature's range before and after scaling, its statistics, and a method of its own."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gdtutor.core.experiment import DataProblem
 from gdtutor.core.language import _
@@ -9,8 +8,10 @@ from gdtutor.core.notation import feature_symbol
 from gdtutor.core.numerals import brief
 from gdtutor.core.scaling import METHODS, Scale
 from gdtutor.ui import theme
+from gdtutor.ui.dialogs import Dialog, close_button
 from gdtutor.ui.fields import Fault
-from gdtutor.ui.number_table import NumberTable, TextModel
+from gdtutor.ui.number_model import TextModel
+from gdtutor.ui.number_table import NumberTable
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.widgets import Choice, column, label, note, row
@@ -90,12 +91,8 @@ class ScalingView(View):
             self.session.edit_problem(scaling_overrides=tuple(overrides.items()))
 
 
-class ScalingDialog(QDialog):
+class ScalingDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(_("Ranges and statistics"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.close)
-        self.setLayout(column(ScalingView(session), buttons, margin=14, spacing=10))
+        super().__init__(parent, session, "scalingDialog", _("Ranges and statistics"))
+        self.setLayout(column(ScalingView(session), close_button(self), margin=14, spacing=10))
         self.resize(theme.px(800), theme.px(330))

@@ -1,14 +1,13 @@
 """The set-up panel: three short sections."""
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gdtutor.core.experiment import DataProblem
-from gdtutor.ui import theme
 from gdtutor.ui.panels.descent import DescentSection
 from gdtutor.ui.panels.problem import ProblemSection
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import Lazy, View
-from gdtutor.ui.widgets import column, holding, scrolling
+from gdtutor.ui.widgets import column, holding, rule, scrolling
 
 
 class SetUpPanel(View):
@@ -19,7 +18,7 @@ class SetUpPanel(View):
         problem = ProblemSection(session)
         self._features = Lazy(self._build_features)
         sections = column(
-            problem, self._features, _rule(), DescentSection(session), None, margin=10, spacing=7
+            problem, self._features, rule(), DescentSection(session), None, margin=10, spacing=7
         )
         self.setLayout(column(scrolling(holding(sections)), margin=1))
         self.refresh(Change.DRAFT)
@@ -30,11 +29,4 @@ class SetUpPanel(View):
     def _build_features(self) -> QWidget:
         from gdtutor.ui.panels.features import FeaturesSection
 
-        return holding(column(_rule(), FeaturesSection(self.session), spacing=7))
-
-
-def _rule() -> QFrame:
-    rule = QFrame()
-    rule.setFixedHeight(1)
-    rule.setStyleSheet(f"background: {theme.colours().rule}")
-    return rule
+        return holding(column(rule(), FeaturesSection(self.session), spacing=7))

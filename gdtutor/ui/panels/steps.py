@@ -2,40 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker
+from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QMenu, QWidget, QWidgetAction
+from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
-from gdtutor.core import limits
 from gdtutor.core.experiment import NOTATIONS, NUMBERINGS
 from gdtutor.core.language import _, ngettext
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.progress import Progress
 from gdtutor.core.step_table import StepTable
 from gdtutor.ui import theme
-from gdtutor.ui.number_table import ROOT, NumberModel, NumberTable
+from gdtutor.ui.fields import decimal_options
+from gdtutor.ui.number_model import ROOT, CachedModel
+from gdtutor.ui.number_table import NumberTable, copy_cells
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
-from gdtutor.ui.widgets import Choice, button, column, holding, named, note, row
-
-_CACHED_CELLS = 5_000
-_CELLS_COPIED_AT_ONCE = 2_000
+from gdtutor.ui.widgets import Choice, Switch, button, column, holding, note, row, translated
 
 
-class StepModel(NumberModel):
+class StepModel(CachedModel):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self.table = session, session.table
-        self.titles = []
-        self._texts: dict[tuple[int, int], str] = {}
 
-    def text(self, row: int, column: int) -> str:
-        if (text := self._texts.get((row, column))) is None:
-            if len(self._texts) > _CACHED_CELLS:
-                self._texts.clear()
-            text = self._texts[row, column] = self.table.shown(row, self.table.columns[column])
-        return text
+    def write(self, row: int, column: int) -> str:
+        return self.table.shown(row, self.table.columns[column])
 
     def colour(self, column: int) -> str:
         role = self.table.columns[column].role
@@ -95,24 +88,15 @@ class StepTableView(NumberTable):
 
     def copy(self) -> None:
         """The block around the selection, as cells that paste into a spreadsheet."""
-        selection = self.selectionModel().selection()
-        parts = [selection.at(i) for i in range(selection.count())]
-        if not parts:
+        if not (parts := self.selected()):
             return
         spans = sorted((part.top(), part.bottom() + 1) for part in parts)
         columns = sorted({c for part in parts for c in range(part.left(), part.right() + 1)})
         table, count = self.steps.table, sum(end - first for first, end in spans)
         has_titles = count >= self.steps.rows and count * len(columns) > 1
 
-        def cells(progress: Progress) -> str:
-            return _as_cells(table, spans, columns, has_titles, progress)
-
-        if count * len(columns) <= _CELLS_COPIED_AT_ONCE:
-            QApplication.clipboard().setText(cells(unwatched))
-        else:
-            self._session.runner.start(
-                "copy", cells, QApplication.clipboard().setText, label=_("Copying…")
-            )
+        cells = partial(_as_cells, table, spans, columns, has_titles)
+        copy_cells(self._session.runner, cells, count * len(columns))
 
     def _pick(self, cell: QModelIndex) -> None:
         if cell.isValid() and not self._is_following:
@@ -157,29 +141,26 @@ class StepsView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = StepTableView(session)
-        decimals = {
-            str(n): ngettext("{count} decimal", "{count} decimals", n)
-            for n in range(limits.DECIMALS + 1)
-        }
         self._decimals = Choice(
             "decimals",
             _("Decimals shown"),
-            {**decimals, "": _("All digits")},
+            decimal_options(),
             lambda key: self._restyle(decimals=int(key) if key else None),
         ).fitted()
-        numberings = {key: _(text) for key, text in NUMBERINGS.items()}
+        numberings = translated(NUMBERINGS)
         self._numbering = Choice(
             "numbering", _("Row numbering"), numberings, lambda key: self._restyle(numbering=key)
         ).fitted()
-        notations = {key: _(text) for key, text in NOTATIONS.items()}
+        notations = translated(NOTATIONS)
         self._notation = Choice(
             "notation", _("Notation"), notations, lambda key: self._restyle(notation=key)
         ).fitted()
-        self._cost_before = named(QCheckBox(_("Cost before")), "costBefore")
+        self._cost_before = Switch(
+            "costBefore", _("Cost before"), lambda on: self._restyle(cost_before=on)
+        )
         self._cost_before.setToolTip(
             _("Show each row's cost before its update, as some courses do")
         )
-        self._cost_before.toggled.connect(lambda on: self._restyle(cost_before=on))
         self._rounding = note()
         controls = (self._decimals, self._numbering, self._notation, self._cost_before)
         choices = row(_folded(controls), None) if theme.is_cramped() else row(*controls, None)
@@ -196,8 +177,7 @@ class StepsView(View):
         self._numbering.display(style.numbering)
         self._notation.display(style.notation)
         self._notation.setVisible(self.session.descent.model.design is not None)
-        with QSignalBlocker(self._cost_before):
-            self._cost_before.setChecked(style.cost_before)
+        self._cost_before.display(style.cost_before)
         self._rounding.setVisible(rounding is not None)
         self._rounding.setText(
             ngettext(

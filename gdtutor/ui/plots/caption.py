@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gdtutor.ui import theme
-from gdtutor.ui.plots.layer import pen, sprite
+from gdtutor.ui.plots.layer import pen, stamp
 from gdtutor.ui.widgets import tip
 
 
@@ -75,9 +76,5 @@ class Caption(QWidget):
                 )
                 painter.drawLine(next(ends), next(ends))
             return
-        ratio = self.devicePixelRatioF()
-        picture = sprite(key.mark, 12 if key.mark == "star" else 8, key.colour, key.hollow, ratio)
-        side = picture.width() / ratio
-        target = QRectF(0, 0, side, side)
-        target.moveCenter(box.center())
-        painter.drawPixmap(target, picture, QRectF(picture.rect()))
+        centre, size = np.array([box.center().toTuple()]), 12 if key.mark == "star" else 8
+        stamp(painter, centre, key.colour, size, key.mark, key.hollow)

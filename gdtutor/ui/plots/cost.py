@@ -143,8 +143,7 @@ class CostPane(Pane):
     def _go_to(self, point: Floats) -> None:
         steps = np.unique(np.linspace(0, self.session.last, 1000).round().astype(int))
         nearest = np.argmin(np.abs(self._across(self.session.descent, steps) - point[0]))
-        self.session.pause()
-        self.session.go_to(int(steps[nearest]))
+        self.session.stop_at(int(steps[nearest]))
 
 
 def _generous(value: float) -> float:

@@ -26,7 +26,7 @@ class FitPane(Pane):
         self._sets: list[tuple[Examples, Indices]] = []
         self._training: FitPoints | None = None
         self.plot.hovered.connect(self._point_at)
-        self._editing = PointEditing(self)
+        PointEditing(self)
 
     def refresh(self, change: Change) -> None:
         model = self.session.descent.model

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 from gdtutor.core.arrays import Floats
 from gdtutor.core.landscape import Plane, plane_around
 from gdtutor.core.language import _
-from gdtutor.core.progress import unwatched
 from gdtutor.ui import theme
 from gdtutor.ui.plots.drawing import with_equal_axes
 from gdtutor.ui.plots.landscape_marks import draw_marks, learners_weights
@@ -137,18 +136,15 @@ class LandscapePane(Pane):
             return
         if ground[:2] != self._drawn[:2]:
             plot.still.clear()
-        self._drawn, runner = ground, self.session.runner
-        runner.drop(self)
-        survey = partial(Terrain.survey, descent, plane)
-        if objective.is_quadratic or (objective.work < _INSTANT_WORK and not len(held)):
-            survey(unwatched).draw_ground(plot)
-            return
-        if is_flat:
+        self._drawn = ground
+        is_quick = objective.is_quadratic or (objective.work < _INSTANT_WORK and not len(held))
+        if is_flat and not is_quick:
             plot.show_range(plane.low[0], plane.high[0], plane.low[1], plane.high[1])
-        runner.start(self, survey, lambda terrain: terrain.draw_ground(plot))
+        survey = partial(Terrain.survey, descent, plane)
+        self.session.runner.do(self, survey, lambda terrain: terrain.draw_ground(plot), is_quick)
 
     def _build_surface(self) -> QWidget:
-        from gdtutor.ui.coach.surface import SurfaceView
+        from gdtutor.ui.plots.surface import SurfaceView
 
         return SurfaceView(self.session, lambda: self.axes)
 

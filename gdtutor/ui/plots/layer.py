@@ -72,23 +72,14 @@ class Layer(QGraphicsItem):
         """`shape` is one of pyqtgraph's symbols, such as o, s, t1, d or star."""
 
         def draw(painter: QPainter) -> None:
-            ratio = painter.device().devicePixelRatioF()
-            picture = sprite(shape, size, colour, hollow, ratio)
             centres = self.pixels(points)
             centres = centres[np.all(np.abs(centres) < _FAR + self._rect.width(), axis=1)]
-            fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-            fragments.resize(len(centres))
-            side = picture.width()
-            fragments.ndarray()[:, :2] = centres
-            fragments.ndarray()[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, size > 6)
-            if len(centres):
-                array, count = fragments.drawargs()
-                painter.drawPixmapFragments(array, count, picture)
+            stamp(painter, centres, colour, size, shape, hollow)
 
         self.drawings.append(draw)
 
-    def words(self, point: Floats, text: str, colour: str, above: bool = True) -> None:
+    def words(self, point: Floats, text: str, colour: str) -> None:
         """Beside a point, kept inside the plot."""
 
         def draw(painter: QPainter) -> None:
@@ -99,7 +90,7 @@ class Layer(QGraphicsItem):
             painter.setPen(colour)
             width, gap = painter.fontMetrics().horizontalAdvance(text), theme.px(9)
             x = x + gap if x + gap + width < self._rect.width() else max(x - gap - width, 2)
-            y = min(max(y - gap if above else y + 2 * gap, 1.5 * gap), self._rect.height() - 4)
+            y = min(max(y - gap, 1.5 * gap), self._rect.height() - 4)
             painter.drawText(QPointF(x, y), text)
 
         self.drawings.append(draw)
@@ -152,8 +143,24 @@ def _clipped(starts: Floats, ends: Floats) -> Floats:
     return pieces[(enter < leave)[:, 0] & np.all(np.abs(pieces) < 3 * _FAR, axis=1)]
 
 
-def sprite(shape: str, size: float, colour: str, hollow: bool, ratio: float) -> QPixmap:
-    return _sprite(shape, theme.px(size), colour, theme.colours().paper, hollow, ratio)
+def stamp(
+    painter: QPainter,
+    centres: Floats,
+    colour: str,
+    size: float,
+    shape: str = "o",
+    hollow: bool = False,
+) -> None:
+    """A dot at each row of (x, y), in pixels, that is finite."""
+    if len(centres := centres[np.isfinite(centres).all(axis=1)]):
+        ratio = painter.device().devicePixelRatioF()
+        picture = _sprite(shape, theme.px(size), colour, theme.colours().paper, hollow, ratio)
+        fragments, side = PrimitiveArray(QPainter.PixmapFragment, 10), picture.width()
+        fragments.resize(len(centres))
+        fragments.ndarray()[:, :2] = centres
+        fragments.ndarray()[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
+        array, count = fragments.drawargs()
+        painter.drawPixmapFragments(array, count, picture)
 
 
 @lru_cache(maxsize=128)

@@ -6,14 +6,12 @@ from gdtutor.ui import theme
 from gdtutor.ui.plots.caption import Caption
 from gdtutor.ui.plots.drawing import look_of
 from gdtutor.ui.plots.plot import Plot
-from gdtutor.ui.session import Change, Pin, Session
+from gdtutor.ui.session import Pin, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.widgets import card, column, holding, label, row
 
 
 class Pane(View):
-    follows = ~(Change.DRAFT | Change.PICK | Change.PLAYING)
-
     def __init__(self, session: Session, name: str, title: str) -> None:
         super().__init__(session)
         self.plot, self.caption = Plot(name, title), Caption()

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Sequence
 from functools import reduce
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gdtutor.core.language import _
 from gdtutor.teaching.matrices.statements import Reading, Statement
 from gdtutor.teaching.working.lines import sentence
 from gdtutor.ui import theme
 from gdtutor.ui.session import Session
-from gdtutor.ui.widgets import column
+from gdtutor.ui.widgets import column, rule
 from gdtutor.ui.working.matrix_setting import Entry
 from gdtutor.ui.working.sheet import Block, Sheet
 
@@ -22,9 +22,7 @@ class MatrixSheet(QWidget):
         self._session = session
         self.sheet = Sheet(name, title)
         self.reading = Sheet(f"{name}Reading", _("Where the picked number comes from"))
-        self._rule = QFrame()
-        self._rule.setFixedHeight(1)
-        self._rule.setStyleSheet(f"background: {theme.colours().rule}")
+        self._rule = rule()
         self.setLayout(column(self.sheet, self._rule, self.reading, spacing=2))
         self.sheet.laid_out.connect(self._explain)
         self.sheet.picked.connect(self._explain)

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gdtutor.core.language import _, left_to_right, ngettext
@@ -22,9 +21,7 @@ class Lane(QWidget):
     def __init__(self, title: str, program: str) -> None:
         super().__init__()
         self.code, self.time, self.answer = label(program), label(bold=True), note()
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(theme.px(12))
-        self.code.setFont(font)
+        self.code.setFont(theme.code_font())
         self.code.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._bar = QProgressBar(maximum=_BAR_STEPS, textVisible=False)

@@ -22,18 +22,12 @@ from gdtutor.core.language import _
 from gdtutor.teaching.matrices.statements import Statement
 from gdtutor.teaching.working import Line, Working
 from gdtutor.ui import theme
+from gdtutor.ui.keyboard import ARROW_KEYS
 from gdtutor.ui.working.ink import Drawing, Inks, Spot
 from gdtutor.ui.working.matrix_setting import set_statement
 from gdtutor.ui.working.typesetting import Typesetter
 
 Block = Working | Statement | Line
-
-_ARROWS = {
-    Qt.Key.Key_Left.value: (-1, 0),
-    Qt.Key.Key_Right.value: (1, 0),
-    Qt.Key.Key_Up.value: (0, -1),
-    Qt.Key.Key_Down.value: (0, 1),
-}
 
 
 class Sheet(QAbstractScrollArea):
@@ -164,7 +158,7 @@ class Sheet(QAbstractScrollArea):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            is_arrow = event.key() in _ARROWS and self.drawing.spots and not event.modifiers()
+            is_arrow = event.key() in ARROW_KEYS and self.drawing.spots and not event.modifiers()
             if is_arrow or event.matches(QKeySequence.StandardKey.Copy):
                 event.accept()
                 return True
@@ -183,7 +177,7 @@ class Sheet(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
-        elif event.key() in _ARROWS and (spot := self._neighbour(*_ARROWS[event.key()])):
+        elif event.key() in ARROW_KEYS and (spot := self._neighbour(*ARROW_KEYS[event.key()])):
             self._pick(spot.key)
             self.reveal(spot.area)
         else:

@@ -11,22 +11,17 @@ from gdtutor.core.arrays import Floats
 from gdtutor.core.descent import Descent
 from gdtutor.core.landscape import Plane, plane_around, thinned
 from gdtutor.core.language import _
-from gdtutor.core.progress import unwatched
 from gdtutor.ui import theme
-from gdtutor.ui.coach.relief import Camera, Relief
-from gdtutor.ui.coach.surface_painting import Scene
+from gdtutor.ui.keyboard import ARROW_KEYS
 from gdtutor.ui.plots.drawing import look_of
+from gdtutor.ui.plots.layer import stamp
+from gdtutor.ui.plots.relief import Camera, Relief
+from gdtutor.ui.plots.surface_painting import Scene
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.view import View
 from gdtutor.ui.widgets import painter_on, tip
 
 _DEGREES_PER_PIXEL, _DEGREES_PER_KEY = 0.6, 6
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 _INSTANT_WORK = 20_000
 
 
@@ -98,7 +93,7 @@ class SurfaceView(View):
         self._look(self.camera.moved(moved.x(), moved.y()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if way := _ARROWS.get(Qt.Key(event.key())):
+        if way := ARROW_KEYS.get(event.key()):
             self._look(self.camera.moved(way[0] * _DEGREES_PER_KEY, way[1] * _DEGREES_PER_KEY))
         elif event.key() == Qt.Key.Key_Home:
             self._look(Camera())
@@ -116,11 +111,12 @@ class SurfaceView(View):
 
     def _survey(self, plane: Plane) -> None:
         objective, self._plane = self.session.descent.objective, plane
-        self.session.runner.drop(self)
-        if objective.work < _INSTANT_WORK or (objective.is_quadratic and len(plane.through) < 50):
-            self._arrive(Relief.survey(objective, plane, unwatched))
-        else:
-            self.session.runner.start(self, partial(Relief.survey, objective, plane), self._arrive)
+        is_quick = objective.work < _INSTANT_WORK or (
+            objective.is_quadratic and len(plane.through) < 50
+        )
+        self.session.runner.do(
+            self, partial(Relief.survey, objective, plane), self._arrive, is_quick
+        )
 
     def _arrive(self, relief: Relief) -> None:
         self.relief = relief
@@ -134,18 +130,18 @@ class SurfaceView(View):
                 if pin.descent.experiment.problem == session.experiment.problem:
                     path, (colour, shape) = _path(pin.descent, pin.last), look_of(index)
                     scene.line(painter, path, colour, 1)
-                    scene.dots(painter, scene.locate(path[-1:]), colour, 9, shape)
+                    stamp(painter, scene.locate(path[-1:]), colour, 9, shape)
             if minimum and minimum.is_reached:
                 star = scene.locate(minimum.values[None])
-                scene.dots(painter, star, theme.colours().text, 15, "star")
+                stamp(painter, star, theme.colours().text, 15, "star")
 
     def _draw_run(self, painter: QPainter, scene: Scene) -> None:
         path, colour = _path(self.session.descent, self.session.cursor), theme.colours().weight
         scene.line(painter, path, colour, 1.8 if len(path) < 30 else 1)
         at = scene.locate(path)
-        scene.dots(painter, at[-30:], colour, 6)
-        scene.dots(painter, at[:1], colour, 9, hollow=True)
-        scene.dots(painter, at[-1:], colour, 12)
+        stamp(painter, at[-30:], colour, 6)
+        stamp(painter, at[:1], colour, 9, hollow=True)
+        stamp(painter, at[-1:], colour, 12)
 
 
 def _path(descent: Descent, last: int) -> Floats:

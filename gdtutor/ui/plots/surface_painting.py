@@ -12,8 +12,8 @@ from gdtutor.core.arrays import Floats
 from gdtutor.core.language import _, left_to_right
 from gdtutor.core.numerals import brief
 from gdtutor.ui import theme
-from gdtutor.ui.coach.relief import GRID, HEIGHT, Camera, Relief
-from gdtutor.ui.plots.layer import pen, sprite
+from gdtutor.ui.plots.layer import pen
+from gdtutor.ui.plots.relief import GRID, HEIGHT, Camera, Relief
 
 _SHADES = 64
 _LIGHT = np.array([-0.4, -0.5, 0.77])
@@ -38,7 +38,7 @@ class Scene:
         return self.camera.see(points)[..., :2] * scale + (width / 2, height / 2 - theme.px(8))
 
     def locate(self, weights: Floats) -> Floats:
-        """Where these weights appear on the surface, in pixels."""
+        """Where these weights appear on the surface, in pixels; nan if they are off it."""
         return self.pixels(self.relief.on_surface(weights))
 
     def ground(self, labels: tuple[str, ...]) -> QPixmap:
@@ -67,20 +67,6 @@ class Scene:
         painter.drawLines(
             [QLineF(*piece) for piece in pieces[np.isfinite(pieces).all(axis=1)].tolist()]
         )
-
-    def dots(
-        self,
-        painter: QPainter,
-        at: Floats,
-        colour: str,
-        size: float,
-        shape: str = "o",
-        hollow: bool = False,
-    ) -> None:
-        picture = sprite(shape, size, colour, hollow, self.ratio)
-        side, whole = picture.width() / self.ratio, QRectF(picture.rect())
-        for x, y in (at[np.isfinite(at).all(axis=1)] - side / 2).tolist():
-            painter.drawPixmap(QRectF(x, y, side, side), picture, whole)
 
     def caption(self, painter: QPainter, text: str, has_focus: bool) -> None:
         box = QRectF(0, 0, self.size.width(), self.size.height()).adjusted(0.5, 0.5, -0.5, -0.5)
