@@ -13,7 +13,7 @@ from gdtutor.cli.options import (
 )
 from gdtutor.cli.terminal import print_json, terminal_progress
 from gdtutor.core.descent import Descent
-from gdtutor.core.errors import UserError
+from gdtutor.core.errors import UserError, not_one_of
 from gdtutor.core.language import _, set_language
 from gdtutor.core.step_table import StepTable
 from gdtutor.export.text import printable
@@ -78,8 +78,7 @@ def _named_columns(typed: str, sheet: Sheet, descent: Descent) -> list[str]:
     keys = match_headings(names, descent)
     for name, key in zip(names, keys, strict=True):
         if not key and name not in ("", "-"):
-            known = ", ".join(column.header for column in StepTable(descent).columns)
-            raise UserError(_("“{choice}” is not one of: {list}.", choice=name, list=known))
+            raise not_one_of(name, (column.header for column in StepTable(descent).columns))
     return keys
 
 

@@ -10,7 +10,7 @@ from gdtutor.cli.reading import add_reading_options, read_data
 from gdtutor.cli.terminal import terminal_progress
 from gdtutor.core.conventions import COSTS
 from gdtutor.core.descent import Descent
-from gdtutor.core.errors import UserError
+from gdtutor.core.errors import UserError, not_one_of, require_choice
 from gdtutor.core.experiment import DataProblem, Experiment, FormulaProblem
 from gdtutor.core.features import default_problem
 from gdtutor.core.formula.printing import pretty_name
@@ -21,7 +21,7 @@ from gdtutor.core.numerals import parse_number, whole_number
 from gdtutor.core.optimizers import OPTIMIZERS
 from gdtutor.core.sampling import parse_shares
 from gdtutor.core.scaling import METHODS
-from gdtutor.storage.experiment_file import Saved, open_experiment
+from gdtutor.storage.experiment_file import Saved, is_experiment_file, open_experiment
 
 # Each option is kept under the name of the field that it sets.
 _DATA_SETTINGS = ("target", "features", "bias", "cost", "scaling", "degree", "split", "l2")
@@ -173,7 +173,7 @@ def descent_from(options: Namespace) -> Descent:
 
 
 def _open(path: Path) -> Saved:
-    if path.suffix.lower() != ".gdt":
+    if not is_experiment_file(path):
         raise UserError(
             _("“{name}” is not a .gdt file. For data, write --data before it.", name=path)
         )
@@ -205,8 +205,7 @@ def _problem(options: Namespace, saved: Saved | None) -> FormulaProblem | DataPr
     if options.scaling:
         problem = replace(problem, scaling_overrides=())
     for name, _method in options.scale or ():
-        if name not in problem.features:
-            raise _not_one_of(name, problem.features)
+        require_choice(name, problem.features)
     overrides = dict(problem.scaling_overrides) | dict(options.scale or ())
     return replace(problem, scaling_overrides=tuple(overrides.items()))
 
@@ -221,11 +220,7 @@ def _parameter(typed: str, model: Model) -> str:
     for symbol in symbols(model, "w") + symbols(model, "theta"):
         if pretty_name(typed) == symbol.text:
             return model.parameters[symbol.index]
-    raise _not_one_of(typed, model.parameters)
-
-
-def _not_one_of(name: str, choices: tuple[str, ...]) -> UserError:
-    return UserError(_("“{choice}” is not one of: {list}.", choice=name, list=", ".join(choices)))
+    raise not_one_of(typed, model.parameters)
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from gdtutor.cli.terminal import terminal_progress
 from gdtutor.core.descent import Descent
-from gdtutor.core.errors import UserError
+from gdtutor.core.errors import UserError, require_choice
 from gdtutor.core.experiment import NOTATIONS, NUMBERINGS, TableStyle
 from gdtutor.core.language import _
 from gdtutor.core.numerals import whole_number
@@ -110,11 +110,6 @@ def _given(options: Namespace) -> dict[str, Any]:
 def _some_of(known: Collection[str]) -> Callable[[str], tuple[str, ...]]:
     def read(text: str) -> tuple[str, ...]:
         names = [] if text == "none" else text.replace(",", " ").split()
-        if unknown := [name for name in names if name not in known]:
-            message = _(
-                "“{choice}” is not one of: {list}.", choice=unknown[0], list=", ".join(known)
-            )
-            raise UserError(message)
-        return tuple(names)
+        return tuple(require_choice(name, known) for name in names)
 
     return read

@@ -12,7 +12,7 @@ from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import Experiment
 from gdtutor.core.language import _
 from gdtutor.core.model import Model, build_model
-from gdtutor.core.numerals import round_as_on_paper
+from gdtutor.core.numerals import grouped, round_as_on_paper
 from gdtutor.core.optimizers import OPTIMIZERS
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.core.sampling import Batches
@@ -76,7 +76,7 @@ class Descent:
         per_step = 2 + len(self.parameters) * (2 + len(self.optimizer.state))
         most = min(limits.STEPS, limits.TRACE_CELLS // per_step)
         if steps > most:
-            message = _("This problem can take at most {n} steps.", n=f"{most:,}")
+            message = _("This problem can take at most {n} steps.", n=grouped(most))
             raise UserError(message, "steps")
 
     def run(self, progress: Progress = unwatched) -> "Descent":

@@ -9,18 +9,17 @@ import numpy as np
 from gdtutor.core import limits
 from gdtutor.core.arrays import Floats, Indices
 from gdtutor.core.dataset import Column
-from gdtutor.core.errors import UserError
+from gdtutor.core.errors import UserError, not_one_of
 from gdtutor.core.experiment import DataProblem
 from gdtutor.core.features import Feature, expand, read_formula, require_numbers
 from gdtutor.core.formula import tree
-from gdtutor.core.language import _, ngettext
+from gdtutor.core.language import _, listed, ngettext
 from gdtutor.core.numerals import brief, parse_number, plain
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.core.sampling import split_rows
 from gdtutor.core.scaling import Scale, fit_scale
 
 _LARGEST_VALUE = 1e150  # its square still fits a float
-_ROWS_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +45,10 @@ class Design:
         count = len(self.features)
         weights = ("w",) if count == 1 else tuple(f"w{j}" for j in range(1, count + 1))
         return (*weights, "b") if self.problem.bias else weights
+
+    @property
+    def sets(self) -> tuple[Examples, Examples, Examples]:
+        return self.training, self.validation, self.test
 
     @property
     def rows_used(self) -> int:
@@ -209,16 +212,13 @@ def _read_value(column: Column, text: str) -> float:
         for typed in (text.strip(), text.strip().casefold()):
             if typed in spellings:
                 return spellings.index(typed)
-    choices = ", ".join(column.levels[:20])
-    raise UserError(_("“{choice}” is not one of: {list}.", choice=text, list=choices), "example")
+    raise not_one_of(text, column.levels[:20], "example")
 
 
 def left_out_sentence(design: Design) -> str:
-    count = len(design.left_out)
-    rows = ", ".join(str(row + 1) for row in design.left_out[:_ROWS_NAMED])
     return ngettext(
         "{count} row with a missing value is left out: {rows}.",
         "{count} rows with a missing value are left out: {rows}.",
-        count,
-        rows=rows + (", …" if count > _ROWS_NAMED else ""),
+        len(design.left_out),
+        rows=listed(design.left_out + 1),
     )

@@ -1,5 +1,9 @@
 """The one exception family for faults in what the user gave."""
 
+from collections.abc import Collection, Iterable
+
+from gdtutor.core.language import _
+
 
 class UserError(Exception):
     """A translated message that names the cause and the way out.
@@ -10,3 +14,14 @@ class UserError(Exception):
     def __init__(self, message: str, field: str = "") -> None:
         super().__init__(message)
         self.field = field
+
+
+def not_one_of(choice: str, choices: Iterable[str], field: str = "") -> UserError:
+    known = ", ".join(choices) or "–"
+    return UserError(_("“{choice}” is not one of: {list}.", choice=choice[:40], list=known), field)
+
+
+def require_choice(choice: str, choices: Collection[str], field: str = "") -> str:
+    if choice not in choices:
+        raise not_one_of(choice, choices, field)
+    return choice

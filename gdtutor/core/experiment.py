@@ -1,15 +1,15 @@
 """Everything that defines a run, as one frozen value. An invalid one cannot be made."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gdtutor.core import limits
 from gdtutor.core.conventions import COSTS
 from gdtutor.core.dataset import Dataset
-from gdtutor.core.errors import UserError
+from gdtutor.core.errors import UserError, require_choice
 from gdtutor.core.language import N_, _
+from gdtutor.core.numerals import grouped
 from gdtutor.core.optimizers import OPTIMIZERS
 from gdtutor.core.scaling import METHODS
 
@@ -26,9 +26,9 @@ def _require(holds: bool, field: str, message: str, **values: object) -> None:
         raise UserError(_(message, **values), field)
 
 
-def _require_choice(choice: str, choices: Collection[str], field: str) -> None:
-    message = N_("“{choice}” is not one of: {list}.")
-    _require(choice in choices, field, message, choice=choice, list=", ".join(choices))
+def require_seed(seed: int) -> None:
+    message = N_("The seed must be a whole number from 0 to {n}.")
+    _require(0 <= seed <= limits.SEED, "seed", message, n=grouped(limits.SEED))
 
 
 def _require_decimals(decimals: int | None, field: str) -> None:
@@ -55,9 +55,9 @@ class DataProblem:
     split: tuple[float, float, float] | None = None  # training, validation, test, in per cent
 
     def __post_init__(self) -> None:
-        _require_choice(self.cost, COSTS, "cost")
+        require_choice(self.cost, COSTS, "cost")
         for method in (self.scaling, *dict(self.scaling_overrides).values()):
-            _require_choice(method, METHODS, "scaling")
+            require_choice(method, METHODS, "scaling")
         message = N_("The degree must be from 1 to {n}.")
         _require(1 <= self.degree <= limits.DEGREE, "degree", message, n=limits.DEGREE)
         _require(0 <= self.l2 < math.inf, "l2", N_("The ridge penalty λ must be 0 or more."))
@@ -83,8 +83,8 @@ class TableStyle:
     cost_before: bool = False
 
     def __post_init__(self) -> None:
-        _require_choice(self.notation, NOTATIONS, "notation")
-        _require_choice(self.numbering, NUMBERINGS, "numbering")
+        require_choice(self.notation, NOTATIONS, "notation")
+        require_choice(self.numbering, NUMBERINGS, "numbering")
         _require_decimals(self.decimals, "decimals")
 
 
@@ -121,16 +121,15 @@ class Experiment:
         finite = all(math.isfinite(value) for _name, value in self.start)
         _require(finite, "start", N_("Each parameter must start at a finite number."))
         message = N_("The number of steps must be from 0 to {n}.")
-        _require(0 <= self.steps <= limits.STEPS, "steps", message, n=f"{limits.STEPS:,}")
+        _require(0 <= self.steps <= limits.STEPS, "steps", message, n=grouped(limits.STEPS))
         message = N_("ε must be a positive number, such as 0.001.")
         _require(self.epsilon is None or 0 < self.epsilon < math.inf, "epsilon", message)
         _require(0 < self.guard < math.inf, "guard", message)
         _require_decimals(self.rounding, "rounding")
-        _require_choice(self.optimizer, OPTIMIZERS, "optimizer")
+        require_choice(self.optimizer, OPTIMIZERS, "optimizer")
         for field, beta in (("beta", self.beta), ("beta2", self.beta2)):
             _require(0 <= beta < 1, field, N_("β must be at least 0 and less than 1."))
-        message = N_("The seed must be a whole number from 0 to {n}.")
-        _require(0 <= self.seed <= limits.SEED, "seed", message, n=f"{limits.SEED:,}")
+        require_seed(self.seed)
         if self.batch is not None:
             _require(self.batch >= 1, "batch", N_("A batch needs at least one row."))
             has_rows = isinstance(self.problem, DataProblem)

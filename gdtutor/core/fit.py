@@ -26,6 +26,10 @@ class FitPoints:
     fitted: Floats | None
     target: Floats
 
+    @property
+    def places(self) -> Floats:
+        return np.column_stack([self.x, self.y])
+
 
 class Fit:
     """One input gives a curve; two for a classifier, a boundary; more, predicted against actual."""
@@ -85,9 +89,8 @@ class Fit:
         return np.empty((0, 2)) if found is None else np.asarray(found)
 
     def _span(self, column: int, count: int) -> Floats:
-        sets = (self.design.training, self.design.validation, self.design.test)
         values = self._columns[column].values[
-            np.concatenate([s.rows[self.sample(s)] for s in sets])
+            np.concatenate([s.rows[self.sample(s)] for s in self.design.sets])
         ]
         margin = 0.08 * (np.ptp(values) or max(abs(values[0]), 1))
         return np.linspace(values.min() - margin, values.max() + margin, count)

@@ -130,6 +130,12 @@ def _ellipses(objective: Objective, plane: Plane) -> list[Floats]:
     return [drawable(centre + radius * ellipse) for radius in radii]
 
 
+def on_plane(plane: Plane, weights: Floats, costs: Floats) -> Floats:
+    """Where rows of weights, with their costs, lie on the plot."""
+    axes = plane.axes
+    return drawable(weights[:, axes] if len(axes) == 2 else np.column_stack([weights, costs]))
+
+
 def drawable(values: Floats) -> Floats:
     """With nan in place of what no plot can show."""
     return np.where(np.abs(values) < _LARGEST, values, np.nan)

@@ -1,6 +1,8 @@
 """The language of every text that users see."""
 
 import gettext
+from collections.abc import Iterable
+from itertools import islice
 from numbers import Integral
 from pathlib import Path
 
@@ -65,6 +67,16 @@ def left_to_right(text: str) -> str:
     return f"{_LEFT_TO_RIGHT_ISOLATE}{text}{_END_ISOLATE}" if is_right_to_left() else text
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """The first few, and … for any others."""
+    texts = [str(_in_digits(item)) for item in islice(items, most + 1)]
+    return ", ".join(texts[:most] + ["…"] * (len(texts) > most))
+
+
 def _(message: str, /, **values: object) -> str:
     """Translate a message and fill in its {placeholders}."""
     return _fill(_catalogue.gettext(message), values)
@@ -86,10 +98,12 @@ def N_(message: str) -> str:
 def _fill(text: str, values: dict[str, object]) -> str:
     if not values:
         return text
-    values = {
-        k: in_readers_digits(str(v)) if isinstance(v, Integral) else v for k, v in values.items()
-    }
+    values = {k: _in_digits(v) for k, v in values.items()}
     if is_right_to_left():
         # Without isolates, −2.5 reads as 2.5− in a Persian sentence.
         values = {k: f"{_FIRST_STRONG_ISOLATE}{v}{_END_ISOLATE}" for k, v in values.items()}
     return text.format_map(values)
+
+
+def _in_digits(value: object) -> object:
+    return in_readers_digits(str(value)) if isinstance(value, Integral) else value

@@ -13,7 +13,7 @@ from gdtutor.core.experiment import DataProblem, Experiment, FormulaProblem
 from gdtutor.core.minimum import Minimum, best_classifier, bottom_of_bowl
 from gdtutor.core.normal_equation import Solution, solve
 from gdtutor.core.objective import Objective
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.progress import Progress, part_of, unwatched
 from gdtutor.core.regression import LeastSquares, LogLoss, Regression
 from gdtutor.core.typed_cost import TypedCost
 
@@ -58,8 +58,8 @@ def build_model(experiment: Experiment, progress: Progress = unwatched) -> Model
     problem, seed = experiment.problem, experiment.seed
     if isinstance(problem, FormulaProblem):
         return Model(problem, seed, TypedCost(problem.text))
-    design = build_design(problem, seed, lambda share: progress(share / 2))
-    training = objective_on(design, design.training, problem.l2, lambda s: progress((1 + s) / 2))
+    design = build_design(problem, seed, part_of(progress, 0, 2))
+    training = objective_on(design, design.training, problem.l2, part_of(progress, 1, 2))
     validation = objective_on(design, design.validation) if len(design.validation.y) else None
     solution = solve(training) if isinstance(training, LeastSquares) else None
     return Model(problem, seed, training, design, validation, solution)

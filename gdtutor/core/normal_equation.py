@@ -6,7 +6,7 @@ import numpy as np
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.design import Design
-from gdtutor.core.language import _
+from gdtutor.core.language import _, listed
 from gdtutor.core.regression import LeastSquares
 
 _DEPENDENT_BELOW = 1e-13  # of the largest singular value, with columns of unit length
@@ -48,8 +48,7 @@ def _tidied(objective: LeastSquares, values: Floats, noise: Floats) -> Floats:
 
 def dependent_sentence(design: Design, solution: Solution) -> str:
     names = [feature.name for feature in design.features] + [_("the bias")]
-    listed = ", ".join(names[index] for index in solution.dependent[:12])
     return _(
         "These columns depend on one another, so many answers fit equally well: {list}.",
-        list=listed + (", …" if len(solution.dependent) > 12 else ""),
+        list=listed(names[index] for index in solution.dependent),
     )

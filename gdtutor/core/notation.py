@@ -108,14 +108,14 @@ def derivative_equations(model: Model, notation: str) -> list[Equation]:
 
 def update_equations(optimizer: Optimizer, notation: str) -> list[Equation]:
     """The optimiser's rule, in which g is the derivative."""
-    w = tree.Name("theta" if notation == "theta" else "w")
-    rules = {tree.Name(name): rule for name, rule in optimizer.state.items()}
-    rules[w] = tree.Sum((w, tree.Negative(optimizer.update)))
+    w = "theta" if notation == "theta" else "w"
+    text, latex = {"w": pretty_name(w)}, {"w": latex_name(w)}
     return [
         Equation(
-            f"{as_text(new)} ← {as_text(rule)}", rf"{as_latex(new)} \leftarrow {as_latex(rule)}"
+            f"{as_text(tree.Name(new), text)} ← {as_text(rule, text)}",
+            rf"{as_latex(tree.Name(new), latex)} \leftarrow {as_latex(rule, latex)}",
         )
-        for new, rule in rules.items()
+        for new, rule in optimizer.rules.items()
     ]
 
 

@@ -43,9 +43,9 @@ def parse_number(text: str, field: str = "") -> float:
 
 
 def whole_number(text: str, field: str = "") -> int:
-    grouped = text.translate(TO_ASCII).split(",")
-    is_grouped = all(len(group) == 3 for group in grouped[1:])
-    value = parse_number("".join(grouped) if is_grouped else text, field)
+    groups = text.translate(TO_ASCII).split(",")
+    is_grouped = all(len(group) == 3 for group in groups[1:])
+    value = parse_number("".join(groups) if is_grouped else text, field)
     if not value.is_integer():
         raise UserError(_("Type a whole number, not {text}.", text=text[:40]), field)
     return int(value)
@@ -57,6 +57,12 @@ def round_as_on_paper(value: float, decimals: int) -> float:
         return value
     written = Decimal(f"{value:.15g}")
     return float(written.quantize(Decimal(1).scaleb(-decimals), context=_ANY_FLOAT)) + 0.0
+
+
+def round_up(value: float) -> float:
+    """To the next of 1, 2, 5, 10, 20 and so on."""
+    power = 10.0 ** math.floor(math.log10(value)) if value > 1e-300 else 1.0
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= value * (1 - 1e-9))
 
 
 def plain(value: float, decimals: int | None = None) -> str:
@@ -84,6 +90,11 @@ def brief(value: float, digits: int = 4) -> str:
     if 10**digits - 0.5 <= abs(value) < 1e9:
         return localised(f"{value:.0f}")
     return localised(f"{value + 0.0:.{digits}g}")
+
+
+def grouped(count: float) -> str:
+    """A count in a sentence, with its thousands marked."""
+    return localised(f"{count:,.0f}") if count < 1e12 else brief(count, 2)
 
 
 def localised(number: str) -> str:

@@ -37,6 +37,11 @@ class Optimizer:
         return self._parse(self.update_rule)
 
     @cached_property
+    def rules(self) -> dict[str, Expression]:
+        """The new value of each part of the state, and last of w."""
+        return {**self.state, "w": tree.Sum((tree.Name("w"), tree.Negative(self.update)))}
+
+    @cached_property
     def settings(self) -> dict[str, str]:
         """The settings that this rule uses, by symbol."""
         used = {name for rule in (self.update, *self.state.values()) for name in tree.names(rule)}

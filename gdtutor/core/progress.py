@@ -13,3 +13,13 @@ class Cancelled(Exception):
 
 def unwatched(share: float) -> None:
     """The progress of work that nobody watches."""
+
+
+def between(progress: Progress, start: float, end: float) -> Progress:
+    """The progress of one stretch of a job."""
+    return lambda share: progress(min(start + share * (end - start), 1))
+
+
+def part_of(progress: Progress, index: int, parts: int) -> Progress:
+    """The progress of one of several equal parts of a job."""
+    return between(progress, index / parts, (index + 1) / parts)

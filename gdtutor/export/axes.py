@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from gdtutor.core.arrays import Floats
-from gdtutor.core.numerals import SUPERSCRIPTS, brief, localised
+from gdtutor.core.language import shortened
+from gdtutor.core.numerals import SUPERSCRIPTS, brief, localised, round_up
 from gdtutor.export.drawing import FAINT, HEIGHT, INK, RULE, WIDTH, Dots, Drawing, Label, Line
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, WIDTH - 10, 16, HEIGHT - 27
@@ -64,7 +65,7 @@ class Axes:
             longest = max(longest, len(label))
         frame = _CORNER + _SIZE * np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], dtype=float)
         beside_ticks = max(7, _LEFT - 10 - 4 * longest)
-        x_title, y_title = (_shortened(title, _LONGEST_TITLE) for title in self._titles)
+        x_title, y_title = (shortened(title, _LONGEST_TITLE) for title in self._titles)
         marks += [
             Line(frame, RULE, 0.5),
             Label(x_title, (_LEFT + _RIGHT) / 2, HEIGHT - 5, size=7.5, colour=INK),
@@ -77,19 +78,13 @@ class Axes:
         return (points - self._low) / (self._high - self._low)
 
     def _add_key(self, sample: Line | Dots, text: str) -> None:
-        text = _shortened(text, 14)
+        text = shortened(text, 14)
         self._marks += [sample, Label(text, self._key_x + 10, 9.2, "start", 6.5)]
         self._key_x += 15 + _LETTER_WIDTH * len(text)
 
 
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def _ticks(low: float, high: float, whole: bool) -> list[tuple[float, str]]:
-    rough = max((high - low) / 6, 1 if whole else 1e-305)
-    power = 10.0 ** math.floor(math.log10(rough))
-    gap = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    gap = round_up(max((high - low) / 6, 1 if whole else 1e-299))
     values = [gap * n for n in range(math.ceil(low / gap), math.floor(high / gap) + 1)]
     size = max(abs(low), abs(high))
     digits = max(math.floor(math.log10(size)) - math.floor(math.log10(gap)) + 1, 3)

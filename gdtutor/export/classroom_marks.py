@@ -9,19 +9,17 @@ from gdtutor.core.language import _, is_right_to_left
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.export.choices import Choices
 from gdtutor.export.classroom_cells import Cell, write_workbook
-from gdtutor.export.classroom_sheets import name_of, problem_blocks
+from gdtutor.export.classroom_sheets import answer_blocks, name_of
 from gdtutor.export.document import Block, Document, Facts, Heading, Paragraph, Table
+from gdtutor.export.homework import sign_facts
 from gdtutor.export.pages import write_document
 from gdtutor.export.report import Report
-from gdtutor.export.set_up import rounding_note
-from gdtutor.export.step_grid import step_grid
 from gdtutor.export.text import isolated, printable
 from gdtutor.teaching.classroom.grading import OUTCOMES, Grades, Result
 from gdtutor.teaching.classroom.record import make_folder
 from gdtutor.teaching.classroom.returns import GRADEBOOK
 from gdtutor.teaching.marking.check import Check
-from gdtutor.teaching.marking.kinds import KINDS, label_of
-from gdtutor.teaching.marking.marks import MEANINGS, SIGNS
+from gdtutor.teaching.marking.kinds import advice_on, label_of
 from gdtutor.teaching.marking.written import as_shown
 
 _ROWS_IN_FEEDBACK, _SLIPS_IN_FEEDBACK = 30, 20
@@ -86,10 +84,7 @@ def gradebook(grades: Grades) -> list[list[Cell]]:
 
 
 def _slip_rows(grades: Grades) -> list[list[Cell]]:
-    return [
-        [label_of(kinds), count, " ".join(_(KINDS[kind].hint) for kind in kinds)]
-        for kinds, count in grades.commonest_slips
-    ]
+    return [[label_of(kinds), count, advice_on(kinds)] for kinds, count in grades.commonest_slips]
 
 
 def _summary(grades: Grades) -> Iterator[Block]:
@@ -114,17 +109,14 @@ def _feedback(result: Result) -> Iterator[Block]:
         yield Paragraph(_("A row in which the weights stand still earns no points."))
     yield Heading(_("Your table"))
     yield _marked_table(check)
-    used = {mark.status for mark in check.marking.marks}
-    yield Facts([(sign, _(MEANINGS[status])) for status, sign in SIGNS.items() if status in used])
+    yield Facts(sign_facts(check.marking))
     yield from (Paragraph(note, quiet=True) for note in check.notes)
     if mistakes := check.marking.mistakes[:_SLIPS_IN_FEEDBACK]:
         yield Heading(_("Slips"))
         yield Facts([(check.where(mistake.first), mistake.message) for mistake in mistakes])
     report = Report(Descent(result.assignment.experiment).run(), Choices())
     yield Heading(_("The problem and its answer"))
-    yield from problem_blocks(report)
-    yield step_grid(report)
-    yield Paragraph(rounding_note(report), quiet=True)
+    yield from answer_blocks(report)
 
 
 def _marked_table(check: Check) -> Table:

@@ -9,7 +9,7 @@ from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import DataProblem
 from gdtutor.core.language import N_, _, ngettext
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.progress import Progress, between, unwatched
 from gdtutor.core.step_table import StepTable
 from gdtutor.export.choices import Choices
 from gdtutor.export.classroom_cells import write_workbook
@@ -64,11 +64,11 @@ def write_worksheets(
         sheets += [PageBreak(), Heading(name_of(assignment)), *sheet]
         key += [PageBreak(), Heading(name_of(assignment)), *_key(assignment)]
     document = Document(record.title, sheets[1:], paper=paper)
-    write_document(document, teacher / f"all-sheets.{pages}", lambda s: progress(0.6 + 0.1 * s))
+    write_document(document, teacher / f"all-sheets.{pages}", between(progress, 0.6, 0.7))
     document = Document(record.title, key[1:], [_("Answer key")], paper)
-    write_document(document, teacher / f"key.{pages}", lambda s: progress(0.7 + 0.25 * s))
+    write_document(document, teacher / f"key.{pages}", between(progress, 0.7, 0.95))
     # Last, so that a folder which was cancelled half-way can be used again.
-    save_record(record, teacher, lambda share: progress(0.95 + 0.05 * share))
+    save_record(record, teacher, between(progress, 0.95, 1))
 
 
 def made_message(record: Record, folder: Path) -> str:
@@ -136,11 +136,15 @@ def _sheet(assignment: Assignment) -> Iterator[Block]:
     yield Table(header, lines, group=len(table.symbols), to_fill_in=True)
 
 
-def _key(assignment: Assignment) -> Iterator[Block]:
-    report = Report(Descent(assignment.experiment).run(), Choices())
+def answer_blocks(report: Report) -> Iterator[Block]:
     yield from problem_blocks(report)
     yield step_grid(report)
     yield Paragraph(rounding_note(report), quiet=True)
+
+
+def _key(assignment: Assignment) -> Iterator[Block]:
+    report = Report(Descent(assignment.experiment).run(), Choices())
+    yield from answer_blocks(report)
     yield from working_blocks(report, range(1, report.last + 1))
 
 

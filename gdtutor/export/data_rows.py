@@ -23,7 +23,7 @@ def used_columns(design: Design) -> list[Column]:
 
 def used_rows(design: Design) -> Indices:
     """Training rows first, then validation, then test."""
-    return np.concatenate([design.training.rows, design.validation.rows, design.test.rows])
+    return np.concatenate([examples.rows for examples in design.sets])
 
 
 def set_name(design: Design, place: int) -> str:

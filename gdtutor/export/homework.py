@@ -7,8 +7,8 @@ from typing import BinaryIO
 from gdtutor.core.design import Design
 from gdtutor.core.language import _
 from gdtutor.core.notation import Equation
-from gdtutor.core.numerals import localised
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.numerals import grouped, localised
+from gdtutor.core.progress import Progress, part_of, unwatched
 from gdtutor.export import pages
 from gdtutor.export.choices import plots_of
 from gdtutor.export.data_rows import set_name, used_columns, used_rows
@@ -28,7 +28,7 @@ from gdtutor.export.plots import draw
 from gdtutor.export.report import Report
 from gdtutor.export.set_up import result_facts, rounding_note, set_up_facts, stop_note
 from gdtutor.export.step_grid import step_grid
-from gdtutor.teaching.marking.marks import MEANINGS, SIGNS
+from gdtutor.teaching.marking.marks import MEANINGS, SIGNS, Marking
 from gdtutor.teaching.working import Grid, Line, step_working
 
 _MOST_DATA_CELLS, _FIRST_DATA_ROWS = 1_500, 10
@@ -37,13 +37,13 @@ _MOST_DATA_CELLS, _FIRST_DATA_ROWS = 1_500, 10
 def write(report: Report, ending: str, file: BinaryIO, progress: Progress) -> None:
     report.require_room(most_cells(ending))
     has_plots = "plots" in FORMATS[ending].choices
-    document = homework(report, has_plots, lambda share: progress(share / 2))
+    document = homework(report, has_plots, part_of(progress, 0, 2))
     if ending == ".tex" and report.choices.fragment:
         from gdtutor.export.pages.latex import fragment
 
         file.write(fragment(fitted_blocks(document, progress)).encode())
     else:
-        file.write(pages.render(document, ending, lambda share: progress((1 + share) / 2)))
+        file.write(pages.render(document, ending, part_of(progress, 1, 2)))
 
 
 def homework(report: Report, has_plots: bool = True, progress: Progress = unwatched) -> Document:
@@ -103,11 +103,15 @@ def table_notes(report: Report) -> list[str]:
     return [note for note in notes if note]
 
 
+def sign_facts(marking: Marking) -> list[tuple[str, str]]:
+    used = {mark.status for mark in marking.marks}
+    return [(sign, _(MEANINGS[status])) for status, sign in SIGNS.items() if status in used]
+
+
 def mark_facts(report: Report) -> Iterator[tuple[str, str]]:
     """What the signs mean, and then each slip."""
     assert report.marking
-    used = {mark.status for mark in report.marking.marks}
-    yield from ((sign, _(MEANINGS[status])) for status, sign in SIGNS.items() if status in used)
+    yield from sign_facts(report.marking)
     titles = {column.key: column.title for column in report.table.columns}
     for mistake in report.marking.mistakes:
         if title := titles.get(mistake.first.column):
@@ -142,5 +146,5 @@ def _data_blocks(design: Design) -> Iterator[Block]:
     yield Heading(_("Data"))
     yield Table(header + [_("set")] * bool(design.problem.split), cells)
     if not is_whole:
-        note = _("These are the first {n} of {rows} rows.", n=len(cells), rows=f"{len(rows):,}")
+        note = _("These are the first {n} of {rows} rows.", n=len(cells), rows=grouped(len(rows)))
         yield Paragraph(note, quiet=True)

@@ -4,7 +4,7 @@ import numpy as np
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.fit import Fit
-from gdtutor.core.landscape import contours, cost_curve, drawable, plane_around, thinned
+from gdtutor.core.landscape import contours, cost_curve, drawable, on_plane, plane_around, thinned
 from gdtutor.core.language import _
 from gdtutor.core.progress import Progress, unwatched
 from gdtutor.export.axes import Axes, bounds
@@ -29,12 +29,11 @@ def draw(report: Report, plot: str, progress: Progress = unwatched) -> Drawing:
 def _landscape(report: Report, progress: Progress) -> Drawing:
     descent, symbols, steps = report.descent, report.table.symbols[:2], thinned(report.last)
     plane = plane_around(descent, tuple(symbol.index for symbol in symbols), report.last)
-    path = descent.trace.weights[steps][:, plane.axes]
+    path = on_plane(plane, descent.trace.weights[steps], descent.trace.costs[steps])
     if len(symbols) == 1:
         curve = np.column_stack(cost_curve(descent.objective, plane))
         axes = Axes(*bounds(curve), symbols[0].text, _("cost J"))
         axes.line(curve, QUIET)
-        path = np.column_stack([path, descent.trace.costs[steps]])
         caption = _("The cost, and the path of the descent")
     else:
         axes = Axes(plane.low, plane.high, symbols[0].text, symbols[1].text)
@@ -43,7 +42,6 @@ def _landscape(report: Report, progress: Progress) -> Drawing:
         caption = _("Contours of the cost, and the path of the descent")
         if len(descent.parameters) > 2:
             caption = _("Contours of the cost with the other parameters held still, and the path")
-    path = drawable(path)
     axes.line(path, ACCENT, 0.9, key=_("path"))
     axes.dots(path[:_MOST_DOTS], ACCENT)
     axes.dots(path[:1], ACCENT, 2.6, hollow=True, key=_("start"))
@@ -80,7 +78,7 @@ def _fit(report: Report) -> Drawing:
         fit.points(examples, fit.sample(examples), weights)
         for examples in (design.training, design.validation)
     )
-    points, others = (np.column_stack([each.x, each.y]) for each in (training, held_out))
+    points, others = (each.places for each in (training, held_out))
     line = fit.line(weights)
     shown = [points, others, *([line] if fit.kind == "predicted" else [])]
     axes = Axes(*bounds(np.vstack(shown)), fit.x_label, fit.y_label)

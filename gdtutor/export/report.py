@@ -9,6 +9,7 @@ from gdtutor.core.arrays import Indices
 from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
+from gdtutor.core.numerals import grouped
 from gdtutor.core.progress import Progress
 from gdtutor.core.step_table import StepColumn, StepTable, choose_steps
 from gdtutor.export.choices import Choices
@@ -88,8 +89,8 @@ class Report:
             message = _(
                 "This format holds at most {most} of these rows, and {count} are chosen. "
                 "Choose fewer, such as 0-20,last, or export to CSV.",
-                most=f"{most:,}",
-                count=f"{len(self.steps):,}",
+                most=grouped(most),
+                count=grouped(len(self.steps)),
             )
             raise UserError(message, "rows")
 

@@ -16,7 +16,7 @@ from gdtutor.core.notation import (
     feature_symbol,
     update_equations,
 )
-from gdtutor.core.numerals import brief, localised, plain, shown
+from gdtutor.core.numerals import brief, grouped, localised, plain, shown
 from gdtutor.core.scaling import METHODS
 from gdtutor.core.verdict import STATUSES, judge
 from gdtutor.export.report import Report
@@ -140,7 +140,7 @@ def _formulas(report: Report) -> Iterator[Fact]:
     yield _("Cost function"), cost
     if design := model.design:
         label = _(COSTS[design.problem.cost].label)
-        yield "", _("{cost}, over m = {m} rows", cost=label, m=f"{len(design.training.y):,}")
+        yield "", _("{cost}, over m = {m} rows", cost=label, m=grouped(len(design.training.y)))
         if design.problem.l2:
             yield _("Ridge penalty"), left_to_right(f"λ = {_exact(design.problem.l2)}")
     derivatives = derivative_equations(model, notation)

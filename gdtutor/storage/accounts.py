@@ -1,17 +1,8 @@
 """Sentences about a table that the window and the command line both say."""
 
-from collections.abc import Sequence
-
 from gdtutor.core.dataset import Column
 from gdtutor.core.language import _, ngettext
 from gdtutor.core.numerals import plain
-
-_MOST_LISTED = 12
-
-
-def listed(numbers: Sequence[int]) -> str:
-    more = ", …" if len(numbers) > _MOST_LISTED else ""
-    return ", ".join(map(str, numbers[:_MOST_LISTED])) + more
 
 
 def stray_note(column: Column) -> str:

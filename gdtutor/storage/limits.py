@@ -2,6 +2,7 @@
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
+from gdtutor.core.numerals import grouped
 
 FILE_BYTES = 1_000_000_000  # also a workbook's or an experiment's size once unpacked
 ROWS = 5_000_000
@@ -15,8 +16,8 @@ def require_bytes(size: int) -> None:
     if size > FILE_BYTES:
         message = _(
             "It holds {size} MB, and the limit is {most} MB. Save a part of it and open that.",
-            size=f"{size / 1e6:,.0f}",
-            most=f"{FILE_BYTES / 1e6:,.0f}",
+            size=grouped(size / 1e6),
+            most=grouped(FILE_BYTES / 1e6),
         )
         raise UserError(message, "data")
 
@@ -26,9 +27,9 @@ def require_shape(rows: int, columns: int) -> None:
         message = _(
             "A table can have up to {rows} rows, {columns} columns and {cells} cells in all. "
             "This one is larger, so use a part of it.",
-            rows=f"{ROWS:,}",
-            columns=f"{COLUMNS:,}",
-            cells=f"{CELLS:,}",
+            rows=grouped(ROWS),
+            columns=grouped(COLUMNS),
+            cells=grouped(CELLS),
         )
         raise UserError(message, "data")
 
@@ -39,6 +40,6 @@ def require_categories(name: str, count: int) -> None:
             "“{name}” holds more than {n} different texts, which is the limit. "
             "Leave that column out.",
             name=name,
-            n=f"{CATEGORIES:,}",
+            n=grouped(CATEGORIES),
         )
         raise UserError(message, "kinds")

@@ -8,11 +8,11 @@ import numpy as np
 from gdtutor.core.arrays import Floats
 from gdtutor.core.dataset import Column, Dataset
 from gdtutor.core.errors import UserError
+from gdtutor.core.experiment import require_seed
 from gdtutor.core.formula.evaluate import evaluate
 from gdtutor.core.formula.parser import parse
 from gdtutor.core.language import N_, _
-from gdtutor.core.limits import SEED
-from gdtutor.core.numerals import brief, plain
+from gdtutor.core.numerals import brief, grouped, plain
 
 MOST_ROWS = 1_000_000
 SHAPES = {
@@ -73,12 +73,11 @@ def _short(values: Floats, span: float) -> Floats:
 
 def _check(recipe: Recipe) -> None:
     if not 2 <= recipe.rows <= MOST_ROWS:
-        raise UserError(_("Ask for 2 to {n} rows.", n=f"{MOST_ROWS:,}"), "rows")
+        raise UserError(_("Ask for 2 to {n} rows.", n=grouped(MOST_ROWS)), "rows")
     if not -1e100 < recipe.low < recipe.high < 1e100:
         raise UserError(_("The range of x must go from a smaller number to a larger one."), "low")
     if not 0 <= recipe.noise < 1e100:
         raise UserError(_("The noise must be 0 or more."), "noise")
     if not 0 <= recipe.outliers <= recipe.rows:
         raise UserError(_("Ask for 0 to {n} outliers.", n=recipe.rows), "outliers")
-    if not 0 <= recipe.seed <= SEED:
-        raise UserError(_("The seed must be a whole number from 0 to {n}.", n=f"{SEED:,}"), "seed")
+    require_seed(recipe.seed)

@@ -9,7 +9,7 @@ from gdtutor.core.design import Design, Examples
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import DataProblem, Experiment
 from gdtutor.core.model import build_model, objective_on
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.progress import Progress, part_of, unwatched
 from gdtutor.core.regression import log_losses
 
 _HIGHEST_DEGREE_TRIED = 10
@@ -66,7 +66,7 @@ def try_degrees(experiment: Experiment, progress: Progress = unwatched) -> list[
     for degree in range(1, highest + 1):
         tried = replace(experiment, problem=replace(problem, degree=degree))
         try:
-            model = build_model(tried, lambda share: progress((len(trials) + share) / highest))
+            model = build_model(tried, part_of(progress, len(trials), highest))
         except UserError:
             if not trials:
                 raise

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSlider, QToolButton
 
 from gdtutor.core.language import _, ngettext
-from gdtutor.core.numerals import localised
+from gdtutor.core.numerals import grouped
 from gdtutor.ui import theme
 from gdtutor.ui.fields import setting_field
 from gdtutor.ui.icons import icon
@@ -43,8 +43,7 @@ class StepBar(View):
         )
         speed.setToolTip(_("Speed of Play"))
         speed.fitted().display(str(session.player.interval()))
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), "stepSlider")
-        self.slider.setAccessibleName(_("Current step"))
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "stepSlider", _("Current step"))
         self.slider.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.slider.valueChanged.connect(session.stop_at)
         self._position = label()
@@ -82,7 +81,7 @@ class StepBar(View):
 
     def _numbered(self, step: int) -> str:
         number = self.session.table.label(step)
-        return "–" if number is None else localised(f"{number:,}")
+        return "–" if number is None else grouped(number)
 
     def _button(self, name: str) -> QToolButton:
         action, made = self._actions[name], named(QToolButton(), f"{name}Button")

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.formula.tree import CONSTANTS, FUNCTIONS
-from gdtutor.core.language import _
+from gdtutor.core.language import _, listed
 from gdtutor.core.numerals import SUBSCRIPTS, SUPERSCRIPTS, TO_ASCII
 
 GREEK = {
@@ -119,7 +119,7 @@ def _word(
             _("There is no function “{name}”. These are known: {list}.", name=word, list=functions)
         )
     if known is not None:
-        columns = ", ".join(list(known)[:20]) + (", …" if len(known) > 20 else "")
+        columns = listed(known, 20)
         raise UserError(
             _("There is no column “{name}”. The columns are: {list}.", name=word, list=columns)
         )

@@ -5,7 +5,6 @@ from itertools import groupby
 
 import numpy as np
 
-from gdtutor.core.formula import tree
 from gdtutor.core.numerals import plain
 from gdtutor.export.program.python import PythonPrinter, bracketed, indented
 from gdtutor.export.report import Report
@@ -109,10 +108,9 @@ class _Loop:
         each = "[j]" if self.is_list else ""
         spelled = {symbol: _VARIABLES[name] for symbol, name in self.optimizer.settings.items()}
         spelled |= {name: name + each for name in ("w", "g", *self.optimizer.state)} | {"t": "step"}
-        step_down = tree.Sum((tree.Name("w"), tree.Negative(self.optimizer.update)))
         lines = [
             f"{name}{each} = {self._written(self.printer.code(rule, spelled))}"
-            for name, rule in {**self.optimizer.state, "w": step_down}.items()
+            for name, rule in self.optimizer.rules.items()
         ]
         yield from ["for j in range(len(w)):", *map(indented, lines)] if self.is_list else lines
 

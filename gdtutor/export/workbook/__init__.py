@@ -9,7 +9,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from gdtutor.core.formula import tree
 from gdtutor.core.language import _, is_right_to_left
-from gdtutor.core.progress import Progress
+from gdtutor.core.progress import Progress, between
 from gdtutor.core.typed_cost import TypedCost
 from gdtutor.export.data_rows import used_columns
 from gdtutor.export.homework import byline_of, mark_facts, title_of
@@ -37,14 +37,14 @@ def write(report: Report, ending: str, file: BinaryIO, progress: Progress) -> No
         with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
             looks = Looks(book, report.table.decimals)
             heading = [title_of(report), " · ".join(byline_of(report)), liveness_note(is_live)]
-            steps.write(book, looks, heading, is_live, lambda share: progress(0.6 * share))
+            steps.write(book, looks, heading, is_live, between(progress, 0, 0.6))
             if report.hand_steps:
                 _write_hand_work(book, looks, report)
             _write_facts(
                 book, looks, sheet_name("Set-up"), [*set_up_facts(report), *_notes(report)]
             )
             if design and _holds_data(report):
-                DataSheets(design, is_live).write(book, looks, lambda s: progress(0.6 + 0.3 * s))
+                DataSheets(design, is_live).write(book, looks, between(progress, 0.6, 0.9))
             if design and batches and is_live:
                 write_batches(book, looks, design, batches, steps.last)
     except FileCreateError as error:

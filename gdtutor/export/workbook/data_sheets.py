@@ -92,7 +92,6 @@ class DataSheets:
 
     def _add_inputs(self) -> None:
         design = self._design
-        sets = (design.training, design.validation, design.test)
         values = {name: column.values[self._rows] for name, column in self._raw.items()}
         for j, (feature, scale) in enumerate(zip(design.features, design.scales, strict=True)):
             place = self._place(feature.name, feature.formula, feature.values(values))
@@ -101,12 +100,14 @@ class DataSheets:
                 sheet, row = quote_sheetname(sheet_name("Scaling")), len(self._scaled) + 1
                 formula = f"({_in_any_row(place)}-{sheet}!$C${row})/{sheet}!$D${row}"
                 title = _("{x} scaled", x=feature_symbol(j, len(design.features)))
-                scaled = np.concatenate([examples.X[:, j] for examples in sets])
+                scaled = np.concatenate([examples.X[:, j] for examples in design.sets])
                 self._columns.append(_Column(title, scaled, formula=formula))
                 place = len(self._columns) - 1
             self._inputs[j] = place
         target = None if design.problem.is_logistic else target_formula(design)
-        self._inputs[None] = self._place("y", target, np.concatenate([each.y for each in sets]))
+        self._inputs[None] = self._place(
+            "y", target, np.concatenate([each.y for each in design.sets])
+        )
 
     def _place(self, title: str, formula: Expression | None, values: Floats) -> int:
         """The column that holds these values. Classes and categories are written as constants."""

@@ -6,7 +6,6 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from gdtutor.core.conventions import COSTS
 from gdtutor.core.design import Design
-from gdtutor.core.formula import tree
 from gdtutor.core.step_table import StepColumn
 from gdtutor.core.typed_cost import TypedCost
 from gdtutor.export.report import Report
@@ -56,8 +55,7 @@ class Formulas:
         cells |= {each: self._cell(step - bool(part), f"{each}:{name}") for each in optimizer.state}
         cells |= {"g": self._cell(step, f"gradient:{name}"), "t": str(step)}
         cells["w"] = self._cell(step, f"before:{name}")
-        step_down = tree.Sum((tree.Name("w"), tree.Negative(optimizer.update)))
-        return as_excel(optimizer.state[part] if part else step_down, cells)
+        return as_excel(optimizer.rules[part or "w"], cells)
 
     def _cost(self, weights: dict[str, str], held_out: bool) -> str:
         model = self._report.model

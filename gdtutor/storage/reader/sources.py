@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple, TextIO
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
+from gdtutor.core.numerals import grouped
 from gdtutor.storage import limits
 from gdtutor.storage.reader.options import ENCODINGS, SPACES, ReadOptions
 from gdtutor.storage.reader.splitting import Row, guess_separator, split, usual_width
@@ -118,7 +119,7 @@ def _line(text: TextIO) -> str:
     if len(line) == limits.LINE_CHARACTERS:
         message = _(
             "A line is longer than {n} characters. Put each row of the table on its own line.",
-            n=f"{limits.LINE_CHARACTERS:,}",
+            n=grouped(limits.LINE_CHARACTERS),
         )
         raise _not_text() if "\0" in line else UserError(message, "data")
     return line

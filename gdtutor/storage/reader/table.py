@@ -7,10 +7,10 @@ import numpy as np
 
 from gdtutor.core.dataset import Column, Dataset
 from gdtutor.core.errors import UserError
-from gdtutor.core.language import _, ngettext
+from gdtutor.core.language import _, listed, ngettext
 from gdtutor.core.progress import Progress
 from gdtutor.storage import limits
-from gdtutor.storage.accounts import listed, stray_note
+from gdtutor.storage.accounts import stray_note
 from gdtutor.storage.reader.columns import ColumnBuilder
 from gdtutor.storage.reader.decimal_mark import Marks, find_marks
 from gdtutor.storage.reader.header import column_names, find_top, footer_length, header_cells

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
-from gdtutor.core.numerals import TO_ASCII
+from gdtutor.core.numerals import TO_ASCII, grouped
 from gdtutor.teaching.classroom.record import RECORD, Record, name_words
 
 GRADEBOOK = "gradebook.xlsx"
@@ -61,7 +61,7 @@ def _files(folder: Path) -> list[Path]:
                 message = _(
                     "“{name}” holds more than {n} files. Give the tables a folder of their own.",
                     name=folder,
-                    n=f"{_MOST_FILES:,}",
+                    n=grouped(_MOST_FILES),
                 )
                 raise UserError(message, "returned")
             if path.name.startswith(_LEFT_BY_PROGRAMS):

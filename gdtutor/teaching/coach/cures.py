@@ -7,7 +7,7 @@ from gdtutor.core.conventions import COSTS
 from gdtutor.core.curvature import Curvature, curvature_at_zero, stable_reach
 from gdtutor.core.descent import Descent
 from gdtutor.core.experiment import DataProblem, Experiment
-from gdtutor.core.language import _
+from gdtutor.core.language import _, shortened
 from gdtutor.core.numerals import brief
 from gdtutor.core.regression import Regression
 from gdtutor.core.verdict.nearness import formula_radius
@@ -131,7 +131,7 @@ def leave_out(descent: Descent, source: str) -> Cure | None:
     kept = tuple(feature for feature in features if feature != source)
     if not kept:
         return None
-    label = _("Leave out “{name}”", name=source if len(source) <= 20 else source[:19] + "…")
+    label = _("Leave out “{name}”", name=shortened(source, 20))
     # The parameters are renumbered, so their starts no longer apply.
     return Cure(label, replace(_with_problem(descent, features=kept), start=()))
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.descent import Descent
-from gdtutor.core.language import _, left_to_right
+from gdtutor.core.language import _, left_to_right, listed
 from gdtutor.core.notation import symbols
-from gdtutor.core.numerals import brief, localised
+from gdtutor.core.numerals import brief, grouped
 from gdtutor.core.step_table import StepTable
 
 _MOST_LISTED = 5
@@ -23,17 +23,13 @@ def percent(share: float) -> str:
     return _("{number}%", number=brief(100 * share if share > 1e-12 else 0, digits))
 
 
-def count(number: float) -> str:
-    return localised(f"{number:,.0f}") if number < 1e12 else brief(number, 2)
-
-
 def roughly(number: float) -> str:
-    return count(float(f"{number:.2g}"))
+    return grouped(float(f"{number:.2g}"))
 
 
 def row_number(descent: Descent, step: int) -> str:
     """A step as the course's table numbers it."""
-    return count(StepTable(descent).label(step) or 0)
+    return grouped(StepTable(descent).label(step) or 0)
 
 
 def place(descent: Descent, step: int) -> str:
@@ -44,5 +40,5 @@ def place(descent: Descent, step: int) -> str:
 
 def weights_text(descent: Descent, w: Floats) -> str:
     named = symbols(descent.model, descent.experiment.style.notation)
-    parts = [f"{symbol.text} = {brief(w[symbol.index])}" for symbol in named[:_MOST_LISTED]]
-    return left_to_right(", ".join(parts + ["…"] * (len(named) > _MOST_LISTED)))
+    parts = (f"{symbol.text} = {brief(w[symbol.index])}" for symbol in named)
+    return left_to_right(listed(parts, _MOST_LISTED))

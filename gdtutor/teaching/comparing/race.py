@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from gdtutor.core.descent import Descent
 from gdtutor.core.optimizers import OPTIMIZERS
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.progress import Progress, part_of, unwatched
 from gdtutor.core.verdict import judge
 from gdtutor.teaching.comparing.rate_search import best_trial, search_rates
-from gdtutor.teaching.comparing.runs import first_converged, part_of
+from gdtutor.teaching.comparing.runs import first_converged
 
 _STEPS, _STEPS_FOR_HEAVY_WORK, _HEAVY_WORK = 200, 50, 1_000_000
 

@@ -10,11 +10,10 @@ from gdtutor.core.descent import Descent
 from gdtutor.core.landscape import thinned
 from gdtutor.core.language import _
 from gdtutor.core.numerals import brief
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.progress import Progress, part_of, unwatched
 from gdtutor.core.verdict import Verdict, judge
 from gdtutor.teaching.coach.facts import why_no_limit
 from gdtutor.teaching.coach.rates import Rates, rate_to_suit, rates_at
-from gdtutor.teaching.comparing.runs import part_of
 
 FIRST_RATE, FACTOR = 0.0001, 3
 _MOST_TRIALS = 30

@@ -6,10 +6,10 @@ from gdtutor.core.conventions import COSTS
 from gdtutor.core.descent import Descent
 from gdtutor.core.experiment import DataProblem
 from gdtutor.core.language import _
-from gdtutor.core.numerals import brief
+from gdtutor.core.numerals import brief, grouped
 from gdtutor.core.progress import Progress
 from gdtutor.core.verdict import judge
-from gdtutor.teaching.coach.wording import count, place
+from gdtutor.teaching.coach.wording import place
 
 
 def run_label(descent: Descent) -> str:
@@ -18,11 +18,11 @@ def run_label(descent: Descent) -> str:
     parts = [] if experiment.optimizer == "gd" else [_(descent.optimizer.label)]
     parts.append(_("α = {rate}", rate=brief(experiment.rate)))
     if descent.batches:
-        parts.append(_("batch {size}", size=count(descent.batches.size)))
+        parts.append(_("batch {size}", size=grouped(descent.batches.size)))
     if design and design.is_scaled:
         parts.append(_("scaled"))
     if design and design.problem.degree > 1:
-        parts.append(_("degree {degree}", degree=count(design.problem.degree)))
+        parts.append(_("degree {degree}", degree=grouped(design.problem.degree)))
     if design and design.problem.l2:
         parts.append(_("λ = {l2}", l2=brief(design.problem.l2)))
     return _(", ").join(parts)
@@ -33,7 +33,7 @@ def distinct_label(descent: Descent, others: list[tuple[str, Descent]]) -> str:
     label, taken = run_label(descent), dict(others)
     if label in taken and taken[label].experiment.start != descent.experiment.start:
         label = _("{run}, from {place}", run=label, place=place(descent, 0))
-    numbered = (f"{label} ({count(number)})" for number in range(2, len(taken) + 2))
+    numbered = (f"{label} ({grouped(number)})" for number in range(2, len(taken) + 2))
     return next(name for name in (label, *numbered) if name not in taken)
 
 
@@ -59,8 +59,3 @@ def first_converged(descent: Descent, progress: Progress, first: int = 0) -> int
         if judge(descent, step).status == "converged":
             return step
     return None
-
-
-def part_of(progress: Progress, index: float, parts: float) -> Progress:
-    """The progress of one of several equal parts of a job."""
-    return lambda share: progress(min((index + share) / parts, 1))

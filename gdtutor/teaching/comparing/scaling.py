@@ -10,11 +10,11 @@ from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import DataProblem, Experiment
 from gdtutor.core.language import _
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.progress import Progress, part_of, unwatched
 from gdtutor.core.verdict.nearness import are_at_minimum
 from gdtutor.teaching.coach.rates import rate_to_suit
 from gdtutor.teaching.coach.survey import with_scaling
-from gdtutor.teaching.comparing.runs import first_converged, part_of
+from gdtutor.teaching.comparing.runs import first_converged
 
 _STEPS_DRAWN = 200
 _MOST_STEPS, _MOST_WORK = 5_000, 2_000_000_000

@@ -10,7 +10,7 @@ from gdtutor.core import limits
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
-from gdtutor.core.experiment import DataProblem, Experiment, FormulaProblem
+from gdtutor.core.experiment import DataProblem, Experiment, FormulaProblem, require_seed
 from gdtutor.core.language import N_, _
 
 TOPICS = {
@@ -41,9 +41,7 @@ class Recipe:
     def __post_init__(self) -> None:
         if not 1 <= self.steps <= MOST_STEPS:
             raise UserError(_("An exercise has from 1 to {n} steps.", n=MOST_STEPS), "steps")
-        if not 0 <= self.seed <= limits.SEED:
-            message = _("The seed must be a whole number from 0 to {n}.", n=f"{limits.SEED:,}")
-            raise UserError(message, "seed")
+        require_seed(self.seed)
         if self.rounding is not None and not _PAPER_DECIMALS <= self.rounding <= limits.DECIMALS:
             message = _("An exercise is worked to between 2 and {n} decimals.", n=limits.DECIMALS)
             raise UserError(message, "rounding")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from gdtutor.core.errors import UserError
+from gdtutor.core.errors import UserError, require_choice
 from gdtutor.core.language import _
 
 Place = tuple[str, ...]  # the keys that lead to a value
@@ -33,13 +33,6 @@ def at(place: Place) -> Iterator[None]:
         raise
     except UserError as error:
         raise Mistake(str(error), place) from error
-
-
-def require_choice(choice: str, choices: Collection[str]) -> str:
-    if choice not in choices:
-        listed = ", ".join(choices) or "–"
-        raise UserError(_("“{choice}” is not one of: {list}.", choice=choice[:40], list=listed))
-    return choice
 
 
 @dataclass(frozen=True)

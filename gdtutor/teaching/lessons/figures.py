@@ -6,11 +6,11 @@ from functools import cache
 
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.descent import Descent
-from gdtutor.core.errors import UserError
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.errors import UserError, require_choice
+from gdtutor.core.progress import Progress, part_of, unwatched
 from gdtutor.storage.experiment_file import Saved
 from gdtutor.storage.samples import sample_data
-from gdtutor.teaching.lessons.entries import Entry, at, reporting, require_choice
+from gdtutor.teaching.lessons.entries import Entry, at, reporting
 from gdtutor.teaching.lessons.lesson import Lesson, NumberQuestion, Scene
 from gdtutor.teaching.lessons.measures import measure
 from gdtutor.teaching.lessons.runs import MOST_STEPS, build_experiment, read_run
@@ -55,7 +55,7 @@ class Figures:
             settings[name] = read_run(entry, settings)
             with at(entry.place):
                 self.runs[name] = self._begin(settings[name], sample).run(
-                    lambda share: progress((len(self.runs) + share) / len(lesson.runs))
+                    part_of(progress, len(self.runs), len(lesson.runs))
                 )
 
     def _begin(self, settings: dict[str, Entry], sample: Callable[[str], Dataset]) -> Descent:

@@ -7,10 +7,9 @@ import numpy as np
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.descent import Descent
-from gdtutor.core.errors import UserError
+from gdtutor.core.errors import UserError, require_choice
 from gdtutor.core.language import _
 from gdtutor.teaching.coach.rates import rates_at
-from gdtutor.teaching.lessons.entries import require_choice
 from gdtutor.teaching.scores import scores
 
 Measures = dict[str, Callable[[], float]]

@@ -12,6 +12,7 @@ from gdtutor.core.formula import tree
 from gdtutor.core.formula.evaluate import evaluate
 from gdtutor.core.formula.parser import parse
 from gdtutor.core.language import _
+from gdtutor.core.numerals import grouped
 from gdtutor.teaching.lessons.entries import Entry, Place, at
 
 LookUp = Callable[[str], float]
@@ -39,7 +40,7 @@ class Quantity:
         value = self.value(look_up)
         if not (value.is_integer() and 0 <= value <= most):
             with at(self.place):
-                raise UserError(_("A whole number from 0 to {n} is needed here.", n=f"{most:,}"))
+                raise UserError(_("A whole number from 0 to {n} is needed here.", n=grouped(most)))
         return int(value)
 
 

@@ -138,3 +138,7 @@ KINDS = {
 
 def label_of(kinds: tuple[str, ...]) -> str:
     return " / ".join(_(KINDS[kind].label) for kind in kinds)
+
+
+def advice_on(kinds: tuple[str, ...]) -> str:
+    return " ".join(_(KINDS[kind].hint) for kind in kinds)

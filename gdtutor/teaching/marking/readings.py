@@ -9,7 +9,7 @@ from itertools import pairwise, product
 from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _
-from gdtutor.core.numerals import TO_ASCII
+from gdtutor.core.numerals import TO_ASCII, grouped
 from gdtutor.teaching.marking.headings import says
 from gdtutor.teaching.marking.sheet import Sheet
 from gdtutor.teaching.marking.written import as_number, is_blank
@@ -48,7 +48,7 @@ def row_numbers(sheet: Sheet, keys: Sequence[str]) -> dict[int, int | None]:
             message = _("Two rows are numbered {n}. Give each step its own number.", n=number)
             raise UserError(message, "table")
         if (number or 0) > LAST_STEP:
-            message = _("Steps can be checked up to step {n}.", n=f"{LAST_STEP:,}")
+            message = _("Steps can be checked up to step {n}.", n=grouped(LAST_STEP))
             raise UserError(message, "table")
         seen.add(number)
     return numbers

@@ -9,6 +9,7 @@ from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
 from gdtutor.core.experiment import Experiment
 from gdtutor.core.language import _
+from gdtutor.core.numerals import grouped
 from gdtutor.storage.experiment_file import is_experiment_file, open_experiment
 from gdtutor.storage.tables import read_cells, read_text
 from gdtutor.teaching.marking.headings import match_headings
@@ -47,7 +48,7 @@ def _require_size(fits: bool) -> None:
     if not fits:
         message = _(
             "A table to check can have up to {rows} lines and {size} MB. Check a part of it.",
-            rows=f"{MOST_ROWS:,}",
+            rows=grouped(MOST_ROWS),
             size=MOST_BYTES // 1_000_000,
         )
         raise UserError(message, "table")

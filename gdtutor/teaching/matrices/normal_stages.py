@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdtutor.core.arrays import Floats
-from gdtutor.core.language import _
+from gdtutor.core.language import _, listed
 from gdtutor.core.model import Model
 from gdtutor.core.regression import LeastSquares
 from gdtutor.core.step_table import StepTable
@@ -189,6 +189,6 @@ class _Stages:
         text = _(
             "XᵀX has no inverse, because these columns are dependent: {list}. Many answers fit "
             "equally well. The one shown has the smallest weights, and descent may find another.",
-            list=", ".join(names[:_NAMED_COLUMNS] + ["…"] * (len(names) > _NAMED_COLUMNS)),
+            list=listed(names, _NAMED_COLUMNS),
         )
         return sentence(text)

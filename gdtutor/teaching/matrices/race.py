@@ -8,8 +8,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from gdtutor.core.language import _
-from gdtutor.core.numerals import brief
-from gdtutor.core.progress import Progress, unwatched
+from gdtutor.core.numerals import brief, grouped
+from gdtutor.core.progress import Progress, between, unwatched
 
 LOOP = "total = 0.0\nfor j in range(n):\n    total += w[j] * x[j]"
 DOT = "total = np.dot(w, x)"
@@ -40,7 +40,7 @@ class Race:
 
     @property
     def verdict(self) -> str:
-        ratio, size = self.loop.seconds / self.dot.seconds, f"{self.size:,}"
+        ratio, size = self.loop.seconds / self.dot.seconds, grouped(self.size)
         if ratio < 1:
             return _(
                 "With {n} terms the loop won here: calling NumPy costs more than so few products.",
@@ -60,10 +60,10 @@ def run_race(size: int, progress: Progress = unwatched) -> Race:
     for first in range(0, size, _CHUNK):
         lists["w"] += w[first : first + _CHUNK].tolist()
         lists["x"] += x[first : first + _CHUNK].tolist()
-    loop = _lap(LOOP, {"n": size, **lists}, size, lambda share: progress(0.9 * share))
+    loop = _lap(LOOP, {"n": size, **lists}, size, between(progress, 0, 0.9))
     # One processor each is fair, and on a busy computer NumPy would wait for its other threads.
     with threadpool_limits(1):
-        dot = _lap(DOT, {"np": np, "w": w, "x": x}, size, lambda share: progress(0.9 + share / 10))
+        dot = _lap(DOT, {"np": np, "w": w, "x": x}, size, between(progress, 0.9, 1))
     return Race(size, loop, dot)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from gdtutor.core.arrays import Floats
+from gdtutor.core.numerals import grouped
 from gdtutor.teaching.working.arithmetic import sum_line
 from gdtutor.teaching.working.figures import bracketed, compact
 from gdtutor.teaching.working.lines import Line, Role
@@ -47,7 +48,7 @@ class Matrix:
 
     @property
     def shape(self) -> str:
-        return f"{self.rows.size:,} × {self.columns.size:,}"
+        return f"{grouped(self.rows.size)} × {grouped(self.columns.size)}"
 
     @property
     def text(self) -> str:

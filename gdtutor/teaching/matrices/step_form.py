@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdtutor.core.language import _
-from gdtutor.core.numerals import localised
+from gdtutor.core.numerals import grouped, localised
 from gdtutor.core.step_table import StepTable
 from gdtutor.teaching.matrices.design_matrix import DesignMatrix, Parameters
 from gdtutor.teaching.matrices.statements import (
@@ -110,7 +110,7 @@ class _OnData:
         step, examples, objective = self.step, self.examples, self.examples.objective
         X = self.data.X.transposed("X" if self.as_columns else "Xᵀ")
         error = replace(self.error, name="eᵀ" if self.as_columns else "e")
-        factor = localised(gradient_factor(objective.convention, f"{examples.count:,}"))
+        factor = localised(gradient_factor(objective.convention, grouped(examples.count)))
         letter, share = ("m", "") if examples.batch is None else ("k", "(k/m)")
         stated = gradient_factor(objective.convention, letter)
         formula = f"∇J = {stated}{X.name}{error.name}"

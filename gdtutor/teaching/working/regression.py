@@ -9,7 +9,7 @@ from gdtutor.core.arrays import Floats
 from gdtutor.core.conventions import Convention
 from gdtutor.core.language import _, ngettext
 from gdtutor.core.notation import Symbol, feature_symbol
-from gdtutor.core.numerals import localised
+from gdtutor.core.numerals import grouped, localised
 from gdtutor.core.regression import Regression
 from gdtutor.teaching.working.arithmetic import (
     Operand,
@@ -111,7 +111,7 @@ def batch_note(examples: Pass) -> Line:
         "This step’s batch has k = {count} of the m = {rows} training rows.",
         "This step’s batch has k = {count} of the m = {rows} training rows.",
         examples.count,
-        rows=f"{len(examples.objective.y):,}",
+        rows=grouped(len(examples.objective.y)),
     )
     return sentence(text)
 
@@ -216,6 +216,6 @@ def _first_rows_note(examples: Pass) -> Line:
     text = _(
         "The first {shown} rows are shown. The sum is over all m = {rows}.",
         shown=len(examples.y),
-        rows=f"{examples.count:,}",
+        rows=grouped(examples.count),
     )
     return sentence(text)

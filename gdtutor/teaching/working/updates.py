@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-from gdtutor.core.formula import tree
 from gdtutor.core.formula.printing import as_text
 from gdtutor.core.language import _
 from gdtutor.core.notation import Symbol
@@ -15,8 +14,7 @@ from gdtutor.teaching.working.step import Step
 
 @cache
 def _rules(optimizer: Optimizer) -> dict[str, Rule]:
-    update = tree.Sum((tree.Name("w"), tree.Negative(optimizer.update)))
-    return {name: Rule(formula) for name, formula in {**optimizer.state, "w": update}.items()}
+    return {name: Rule(formula) for name, formula in optimizer.rules.items()}
 
 
 def state(step: Step, symbols: Sequence[Symbol], parts: Sequence[str]) -> Working:

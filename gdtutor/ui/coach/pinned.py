@@ -2,11 +2,10 @@
 
 from gdtutor.core.descent import Descent
 from gdtutor.core.language import _
-from gdtutor.core.numerals import brief
+from gdtutor.core.numerals import brief, grouped
 from gdtutor.core.verdict import STATUSES, judge
 from gdtutor.storage.experiment_file import Saved
 from gdtutor.teaching.coach.survey import is_quick_to_advise
-from gdtutor.teaching.coach.wording import count
 from gdtutor.teaching.comparing.runs import cost_name, passes_and_examples
 from gdtutor.ui import theme
 from gdtutor.ui.coach.run_table import RunTable
@@ -96,14 +95,14 @@ class PinnedPage(View):
 def _cells(label: str, descent: Descent, step: int, is_judged: bool) -> dict[str, str]:
     cells = {
         "run": label,
-        "updates": count(step),
+        "updates": grouped(step),
         "cost": brief(descent.trace.costs[step], 6),
         "convention": cost_name(descent),
     }
     if step and is_judged:
         cells["verdict"] = _(STATUSES[judge(descent, step).status])
     if used := passes_and_examples(descent, step):
-        cells |= {"passes": brief(used[0]), "examples": count(used[1])}
+        cells |= {"passes": brief(used[0]), "examples": grouped(used[1])}
     if descent.model.validation:
         cells["validation"] = brief(descent.trace.validation_costs[step], 6)
     return cells

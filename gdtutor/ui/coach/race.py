@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QSlider
 from gdtutor.core.landscape import plane_around
 from gdtutor.core.language import _
 from gdtutor.core.notation import symbols
-from gdtutor.core.numerals import brief
-from gdtutor.core.progress import Progress
+from gdtutor.core.numerals import brief, grouped
+from gdtutor.core.progress import Progress, between
 from gdtutor.core.verdict import STATUSES
-from gdtutor.teaching.coach.wording import count
 from gdtutor.teaching.comparing.race import Racer, race
-from gdtutor.teaching.comparing.runs import part_of, run_label
+from gdtutor.teaching.comparing.runs import run_label
 from gdtutor.ui import theme
 from gdtutor.ui.coach.comparison import Comparison
 from gdtutor.ui.coach.run_table import RunTable
@@ -63,7 +62,7 @@ class RacePage(Comparison[Raced]):
         axes = tuple(s.index for s in symbols(descent.model, descent.experiment.style.notation)[:2])
 
         def run(progress: Progress) -> Raced:
-            racers = race(descent, tuned, part_of(progress, 0, 1.2))
+            racers = race(descent, tuned, between(progress, 0, 5 / 6))
             # A runaway must not shrink the others to a dot.
             framed = [r.descent for r in racers if r.status not in ("diverging", "undefined")]
             planes = [plane_around(d, axes, d.trace.last) for d in framed] or [
@@ -74,7 +73,7 @@ class RacePage(Comparison[Raced]):
                 np.max([p.high for p in planes], axis=0),
             )
             plane = replace(planes[0], low=low, high=high)
-            return racers, Terrain.survey(descent, plane, part_of(progress, 5, 6))
+            return racers, Terrain.survey(descent, plane, between(progress, 5 / 6, 1))
 
         return run
 
@@ -105,7 +104,7 @@ class RacePage(Comparison[Raced]):
         if self.answer is None:
             return
         (racers, terrain), live, step = self.answer, self.plot.live, self._slider.value()
-        self._step.setText(_("step {step}", step=count(step)))
+        self._step.setText(_("step {step}", step=grouped(step)))
         live.clear()
         for index in sorted(range(len(racers)), key=lambda index: index == self.table.row):
             path, (colour, shape) = terrain.path(racers[index].descent, step), look_of(index)
@@ -126,5 +125,5 @@ class RacePage(Comparison[Raced]):
 
 def _arrival(racer: Racer) -> str:
     if racer.converged_at is not None:
-        return _("at step {step}", step=count(racer.converged_at))
+        return _("at step {step}", step=grouped(racer.converged_at))
     return _("not yet") if racer.status in ("descending", "slow") else _(STATUSES[racer.status])

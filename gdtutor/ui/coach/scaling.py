@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QWidget
 from gdtutor.core.landscape import plane_around
 from gdtutor.core.language import _, ngettext
 from gdtutor.core.numerals import brief
-from gdtutor.core.progress import Progress
+from gdtutor.core.progress import Progress, part_of
 from gdtutor.teaching.coach.wording import roughly
-from gdtutor.teaching.comparing.runs import part_of
 from gdtutor.teaching.comparing.scaling import Side, most_unlike_pair, scaled_beside_unscaled
 from gdtutor.ui import theme
 from gdtutor.ui.coach.comparison import Comparison

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMessageBox, QWidget
 
 from gdtutor.core.errors import UserError
@@ -23,8 +23,9 @@ from gdtutor.ui.widgets import named
 _Role = QMessageBox.ButtonRole
 
 
-class Document:
+class Document(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(session)
         self._window, self._session = window, session
         self._file: Path | None = None
         self._on_file = self._seen = session.saved

@@ -9,7 +9,7 @@ from gdtutor.core.arrays import Indices
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.design import Design
 from gdtutor.core.experiment import DataProblem
-from gdtutor.core.language import _, left_to_right
+from gdtutor.core.language import _, left_to_right, shortened
 from gdtutor.core.numerals import localised
 from gdtutor.storage.editing import with_cells
 from gdtutor.ui import theme
@@ -26,10 +26,10 @@ _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 def cell_text(data: Dataset, row: int, at: int) -> str:
     column = data.columns[at]
     if row in column.strays:
-        return f"⚠ {shortened(column.strays[row])}"
+        return f"⚠ {one_line(column.strays[row])}"
     if math.isnan(column.values[row]):
         return "–"
-    return shortened(column.text(row)) if column.is_text else localised(column.text(row))
+    return one_line(column.text(row)) if column.is_text else localised(column.text(row))
 
 
 class DataModel(CachedModel):
@@ -90,7 +90,7 @@ class DataModel(CachedModel):
         """Rows are added and removed in place, since a reset would close the cell being typed."""
         problem = self._session.draft.problem
         is_split = isinstance(problem, DataProblem) and problem.split
-        titles = [_("set and row") if is_split else _("row"), *map(shortened, data.by_name)]
+        titles = [_("set and row") if is_split else _("row"), *map(one_line, data.by_name)]
         rows = data.row_count + 1
         if titles != self.titles or data.name != self.table.name:
             self.beginResetModel()
@@ -132,6 +132,5 @@ def _has(rows: Indices, row: int) -> bool:
     return bool(at < len(rows) and rows[at] == row)
 
 
-def shortened(text: str) -> str:
-    line = " ".join(text[: 2 * _LONGEST_TEXT].split())
-    return line if len(line) <= _LONGEST_TEXT else line[: _LONGEST_TEXT - 1] + "…"
+def one_line(text: str) -> str:
+    return shortened(" ".join(text[: 2 * _LONGEST_TEXT].split()), _LONGEST_TEXT)

@@ -21,7 +21,7 @@ from gdtutor.core.language import _
 from gdtutor.storage.reader.options import DECIMAL_MARKS, ENCODINGS, KINDS, SEPARATORS
 from gdtutor.storage.tables import Reading, ReadOptions, examine
 from gdtutor.ui import theme
-from gdtutor.ui.data.model import cell_text, shortened
+from gdtutor.ui.data.model import cell_text, one_line
 from gdtutor.ui.dialogs import Dialog, main_button
 from gdtutor.ui.session import Session
 from gdtutor.ui.widgets import Choice, column, holding, named, note, row, translated
@@ -56,8 +56,11 @@ class Preview(Dialog):
     def _settings(self) -> QGridLayout:
         self._choices: dict[str, Choice] = {}
         self._boxes: dict[str, QWidget] = {}
-        self._skip = named(QSpinBox(maximum=1_000_000, value=self._options.skip_rows), "skipRows")
-        self._skip.setAccessibleName(_("Lines to skip"))
+        self._skip = named(
+            QSpinBox(maximum=1_000_000, value=self._options.skip_rows),
+            "skipRows",
+            _("Lines to skip"),
+        )
         self._skip.valueChanged.connect(lambda count: self._change(skip_rows=count, kinds=()))
         headers = {"yes": _("Column names"), "no": _("Data")}
         boxes = (
@@ -85,8 +88,7 @@ class Preview(Dialog):
         return self._boxes[option]
 
     def _sample_table(self) -> QTableWidget:
-        table = named(QTableWidget(), "previewTable")
-        table.setAccessibleName(_("The first rows"))
+        table = named(QTableWidget(), "previewTable", _("The first rows"))
         table.setFont(theme.font(tabular=True))
         table.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -148,7 +150,7 @@ class Preview(Dialog):
     def _lay_out_columns(self, names: list[str]) -> None:
         self._table.setColumnCount(0)
         self._table.setColumnCount(len(names))
-        self._table.setHorizontalHeaderLabels(list(map(shortened, names)))
+        self._table.setHorizontalHeaderLabels(list(map(one_line, names)))
         self._table.setRowCount(1)
         self._table.setRowHeight(0, theme.px(28))
         self._kinds = []

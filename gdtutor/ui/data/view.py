@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.design import left_out_sentence
 from gdtutor.core.language import N_, _
+from gdtutor.core.numerals import grouped
 from gdtutor.storage.accounts import stray_note
 from gdtutor.storage.provenance import ReadData
 from gdtutor.ui import theme
@@ -94,9 +95,9 @@ class DataView(View):
             sentences.append(
                 _(
                     "Training: {training}. Validation: {validation}. Test: {test}.",
-                    training=f"{len(design.training.y):,}",
-                    validation=f"{len(design.validation.y):,}",
-                    test=f"{len(design.test.y):,}",
+                    training=grouped(len(design.training.y)),
+                    validation=grouped(len(design.validation.y)),
+                    test=grouped(len(design.test.y)),
                 )
             )
         if self.table.cells.batch is not None:

@@ -12,7 +12,7 @@ from gdtutor.core.numerals import localised, whole_number
 from gdtutor.core.step_table import StepTable
 from gdtutor.teaching.exercises.planted import Planted
 from gdtutor.teaching.exercises.problems import LEVELS, TOPICS, Recipe
-from gdtutor.teaching.marking.kinds import KINDS, label_of
+from gdtutor.teaching.marking.kinds import advice_on, label_of
 from gdtutor.ui import theme
 from gdtutor.ui.dialogs import Dialog, main_button
 from gdtutor.ui.hand import tally
@@ -140,7 +140,7 @@ class SlipsDialog(Dialog):
             name = ngettext(
                 "{slip}: {count} time", "{slip}: {count} times", count, slip=label_of(kinds)
             )
-            advice = note(" ".join(_(KINDS[kind].hint) for kind in kinds))
+            advice = note(advice_on(kinds))
             self._list.addLayout(column(label(name, bold=True, wrap=True), advice, spacing=0))
         if not counted:
             text = _("None yet. Slips from work by hand and from checked tables are counted here.")

@@ -11,7 +11,7 @@ from gdtutor.core.conventions import COSTS
 from gdtutor.core.errors import UserError
 from gdtutor.core.language import _, ngettext
 from gdtutor.core.numerals import whole_number
-from gdtutor.core.progress import Progress
+from gdtutor.core.progress import Progress, part_of
 from gdtutor.export.choices import PAPERS
 from gdtutor.export.classroom_marks import marked_lines, marks_folder, write_marks
 from gdtutor.export.classroom_sheets import FILES_TO_FILL, PAGES, made_message, write_worksheets
@@ -195,8 +195,8 @@ class GradeDialog(_FolderDialog):
         folder = marks_folder(returned, None)
 
         def work(progress: Progress) -> str:
-            grades = grade(open_record(record), returned, lambda share: progress(share / 2))
-            write_marks(grades, folder, pages, lambda share: progress((1 + share) / 2))
+            grades = grade(open_record(record), returned, part_of(progress, 0, 2))
+            write_marks(grades, folder, pages, part_of(progress, 1, 2))
             return "\n".join(marked_lines(grades, folder))
 
         return folder, work

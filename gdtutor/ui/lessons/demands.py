@@ -59,8 +59,9 @@ class NumberBox(QWidget):
     def __init__(self, attempt: Attempt, question: NumberQuestion) -> None:
         super().__init__()
         self._attempt, self._reply, self._question = attempt, attempt.reply, question
-        self._field = named(QLineEdit("".join(self._reply.given[-1:])), "lessonAnswer")
-        self._field.setAccessibleName(_("Your answer"))
+        self._field = named(
+            QLineEdit("".join(self._reply.given[-1:])), "lessonAnswer", _("Your answer")
+        )
         self._field.setPlaceholderText(_("Your answer"))
         self._field.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self._field.returnPressed.connect(self._check)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -20,13 +19,11 @@ from gdtutor.teaching.lessons.attempt import Attempt, Reply
 from gdtutor.teaching.lessons.figures import Figures
 from gdtutor.teaching.lessons.library import bundled_lesson, contents, open_lesson
 from gdtutor.teaching.lessons.tasks import is_same_problem
+from gdtutor.ui.data.document import Document
 from gdtutor.ui.lessons import progress
 from gdtutor.ui.lessons.set_aside import SetAside
 from gdtutor.ui.notices import Notice
 from gdtutor.ui.session import Pin, Session
-
-if TYPE_CHECKING:
-    from gdtutor.ui.window import MainWindow
 
 _MOST_DRAWS = 20
 _UNTIL_AUTOSAVED_MS = 10_000
@@ -43,7 +40,7 @@ class Tutor(QObject):
         super().__init__(session)
         self.setObjectName("tutor")
         self._session = session
-        self._document = cast("MainWindow", session.parent()).files.document
+        [self._document] = session.findChildren(Document)
         self.attempt: Attempt | None = None
         self.set_aside: list[SetAside] = []
         self._returned: list[SetAside] = []

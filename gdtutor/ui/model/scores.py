@@ -28,8 +28,7 @@ class ScoresView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cells, self._note = TextModel(), named(note(), "testNote")
-        table = named(NumberTable(self.cells), "scoresTable")
-        table.setAccessibleName(_("Scores"))
+        table = named(NumberTable(self.cells), "scoresTable", _("Scores"))
         table.verticalHeader().setDefaultSectionSize(theme.px(22))
         self._reveal = button(_("Show the test score"), session.look_at_test, "revealTest")
         footer = row(self._note, self._reveal)

@@ -17,8 +17,7 @@ class WeightsView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cells, self._note = TextModel(), note()
-        table = named(NumberTable(self.cells), "weightsTable")
-        table.setAccessibleName(_("Weights"))
+        table = named(NumberTable(self.cells), "weightsTable", _("Weights"))
         self.setLayout(column(table, self._note))
 
     def refresh(self, change: Change) -> None:

@@ -47,8 +47,7 @@ class FeaturesSection(View):
         self._names: list[str] = []
         self._shown: tuple[object, ...] = ()
 
-        self._new = named(QLineEdit(), "newFeature")
-        self._new.setAccessibleName(_("New feature, as a formula"))
+        self._new = named(QLineEdit(), "newFeature", _("New feature, as a formula"))
         self._new.returnPressed.connect(self._add)
         self._bias = Switch("bias", _("Bias"), lambda on: session.edit_problem(bias=on))
         self._bias.setToolTip(_("Give the model an intercept, so that it need not pass through 0"))

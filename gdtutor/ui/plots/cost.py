@@ -8,12 +8,11 @@ from gdtutor.core.arrays import Floats, Indices
 from gdtutor.core.descent import Descent
 from gdtutor.core.landscape import drawable
 from gdtutor.core.language import _
-from gdtutor.core.numerals import brief
+from gdtutor.core.numerals import brief, round_up
 from gdtutor.teaching.comparing.runs import cost_name
 from gdtutor.ui import theme
 from gdtutor.ui.plots.caption import Key
 from gdtutor.ui.plots.pane import Pane
-from gdtutor.ui.plots.plot import round_up
 from gdtutor.ui.session import Change, Session
 from gdtutor.ui.widgets import Choice, toggle
 

@@ -6,6 +6,7 @@ from gdtutor.core.arrays import Floats, Indices
 from gdtutor.core.design import Examples
 from gdtutor.core.fit import MOST_POINTS, Fit, FitPoints
 from gdtutor.core.language import _, ngettext
+from gdtutor.core.numerals import grouped
 from gdtutor.ui import theme
 from gdtutor.ui.plots.caption import Key
 from gdtutor.ui.plots.layer import Layer
@@ -35,8 +36,7 @@ class FitPane(Pane):
             return
         if self.fit is None or change & (Change.MODEL | Change.HAND):
             self.fit = Fit(model)
-            sets = (model.design.training, model.design.validation, model.design.test)
-            self._sets = [(examples, self.fit.sample(examples)) for examples in sets]
+            self._sets = [(examples, self.fit.sample(examples)) for examples in model.design.sets]
             self._draw_still(self.fit)
         self._draw_step(self.fit)
 
@@ -80,7 +80,7 @@ class FitPane(Pane):
             if not len(chosen) or (fit.kind == "predicted" and examples is fit.design.test):
                 continue
             points = fit.points(examples, chosen, self.session.weights)
-            places, size = np.column_stack([points.x, points.y]), 8 if len(chosen) < 60 else 5
+            places, size = points.places, 8 if len(chosen) < 60 else 5
             is_hollow = (points.target == 0) & (fit.kind == "boundary")
             layer.dots(places[~is_hollow], colour, size, shape)
             layer.dots(places[is_hollow], colour, size - 1, shape, hollow=True)
@@ -126,7 +126,9 @@ class FitPane(Pane):
             keys.append(Key(_("The predictions are off the picture.")))
         count = len(training.y)
         if count > MOST_POINTS:
-            keys.append(Key(_("{shown} of {all} rows drawn", shown=MOST_POINTS, all=f"{count:,}")))
+            keys.append(
+                Key(_("{shown} of {all} rows drawn", shown=MOST_POINTS, all=grouped(count)))
+            )
         self.caption.display(keys + self._keys)
         self.plot.setAccessibleDescription(
             ngettext(
@@ -140,14 +142,13 @@ class FitPane(Pane):
         )
 
     def _ring(self, points: FitPoints, colour: str) -> None:
-        places = np.column_stack([points.x, points.y])
+        places = points.places
         self.plot.live.dots(places, colour, 13, hollow=True)
         self.plot.live.dots(places, theme.colours().text, 7)
 
     def _point_at(self, place: Floats | None) -> None:
         if (points := self._training) is not None:
-            places = np.column_stack([points.x, points.y])
-            found = None if place is None else self.plot.nearest(places, place)
+            found = None if place is None else self.plot.nearest(points.places, place)
             self.session.light([] if found is None else [int(points.rows[found])])
 
 

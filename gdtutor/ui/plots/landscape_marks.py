@@ -4,15 +4,14 @@ import numpy as np
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.descent import Descent
-from gdtutor.core.landscape import Plane, thinned
-from gdtutor.core.language import _, left_to_right
+from gdtutor.core.landscape import Plane, on_plane, thinned
+from gdtutor.core.language import _, left_to_right, ngettext
 from gdtutor.core.numerals import brief
 from gdtutor.ui import theme
 from gdtutor.ui.plots.caption import Key
 from gdtutor.ui.plots.drawing import draw_path
 from gdtutor.ui.plots.layer import Layer
 from gdtutor.ui.plots.pane import Pane
-from gdtutor.ui.plots.terrain import on_plane
 from gdtutor.ui.session import Session
 
 
@@ -55,9 +54,10 @@ def draw_marks(pane: Pane, plane: Plane) -> None:
         keys.append(Key(_("The path has left the picture.")))
     pane.caption.display(keys)
     pane.plot.setAccessibleDescription(
-        _(
-            "The cost's landscape. After {n} steps the path is at {place}.",
-            n=session.cursor,
+        ngettext(
+            "The cost's landscape. After {count} step the path is at {place}.",
+            "The cost's landscape. After {count} steps the path is at {place}.",
+            session.cursor,
             place=place,
         )
     )

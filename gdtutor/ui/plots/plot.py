@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.language import left_to_right
-from gdtutor.core.numerals import SUPERSCRIPTS, brief, localised
+from gdtutor.core.numerals import SUPERSCRIPTS, brief, localised, round_up
 from gdtutor.ui import theme
 from gdtutor.ui.plots.layer import Layer
 
@@ -44,12 +44,6 @@ class _Axis(pg.AxisItem):
         if largest >= 1e6:
             return [localised(f"{v:.{digits}g}") for v in values]
         return [brief(value, max(digits, 4)) for value in values]
-
-
-def round_up(value: float) -> float:
-    """To the next of 1, 2, 5, 10, 20 and so on."""
-    power = 10.0 ** math.floor(math.log10(value)) if value > 1e-300 else 1.0
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= value * (1 - 1e-9))
 
 
 class Plot(pg.GraphicsView):

@@ -68,9 +68,10 @@ class PointEditing(QObject):
         fit = self._pane.fit
         if place is None or fit is None or fit.design is not self._design():
             return None
-        sets = (fit.design.training, fit.design.validation, fit.design.test)
-        drawn = [fit.points(each, fit.sample(each), self._session.weights) for each in sets]
-        places = np.vstack([np.column_stack([points.x, points.y]) for points in drawn])
+        drawn = [
+            fit.points(each, fit.sample(each), self._session.weights) for each in fit.design.sets
+        ]
+        places = np.vstack([points.places for points in drawn])
         found = self._pane.plot.nearest(places, place)
         return None if found is None else int(np.concatenate([p.rows for p in drawn])[found])
 

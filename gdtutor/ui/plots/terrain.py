@@ -6,7 +6,7 @@ import numpy as np
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.descent import Descent
-from gdtutor.core.landscape import Plane, contours, cost_curve, drawable, thinned
+from gdtutor.core.landscape import Plane, contours, cost_curve, drawable, on_plane, thinned
 from gdtutor.core.language import _
 from gdtutor.core.notation import symbols
 from gdtutor.core.progress import Progress
@@ -66,9 +66,3 @@ class Terrain:
         is_bowl = self.descent.objective.is_quadratic
         high = costs.max() if is_bowl else max(high, start + 0.2 * (start - low))
         return low - 0.1 * (high - low), high + 0.04 * (high - low)
-
-
-def on_plane(plane: Plane, weights: Floats, costs: Floats) -> Floats:
-    """Where rows of weights, with their costs, lie on the plot."""
-    axes = plane.axes
-    return drawable(weights[:, axes] if len(axes) == 2 else np.column_stack([weights, costs]))

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from gdtutor.core.numerals import localised
 from gdtutor.teaching.matrices.statements import Matrix, Statement
 from gdtutor.ui import theme
 from gdtutor.ui.working.ink import Inks, Spot
@@ -31,7 +30,7 @@ class _Box:
         self.column_labels = matrix.columns.labels if matrix.is_labelled else ()
         self.widths = [self._column_width(column, inks) for column in self.columns]
         self.margin = max(map(inks.small.width, self.row_labels), default=-self.pad) + self.pad
-        self.name, self.shape = f"{matrix.name}  ", localised(matrix.shape)
+        self.name, self.shape = f"{matrix.name}  ", matrix.shape
         self.caption = inks.totals.width(self.name) + inks.small.width(self.shape)
         self.inner = sum(self.widths) + self.pad
         self.width = self.margin + max(self.inner, self.caption)
