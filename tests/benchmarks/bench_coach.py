@@ -5,12 +5,12 @@ from functools import partial
 
 from harness import (
     Figure,
+    begin,
     data_experiment,
     frame_ms,
     longest_stall_ms,
     real_window,
     seconds,
-    settle,
 )
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -45,8 +45,7 @@ def measure():
 
 def _in_the_window(window, experiment):
     session, actions = window.session, window.menus.named
-    session.begin(experiment)
-    settle(window)
+    begin(window, experiment)
     session.go_to(20)
     for rate in (0.3, 0.1, 0.03):
         actions["pinRun"].trigger()

@@ -8,15 +8,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from harness import Figure, data_experiment, seconds
+from harness import Figure, data_experiment, seconds, table_of
 
 from gdtutor.core.descent import Descent
 
 LOOP_STEPS_TIMED = 200
-
-
-def table_of(experiment):
-    return np.column_stack([column.values for column in experiment.problem.data.columns])
 
 
 def plain_loop_seconds(experiment):

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from harness import Figure, made_up_data, seconds, use_empty_home
+from harness import Figure, data_experiment, seconds, table_of, use_empty_home
 
 BARE = """
 import os, pyqtgraph as pg
@@ -67,8 +67,8 @@ def measure():
         yield Figure("Launch until Step works, against that", english / bare, "×", 2, 1.5)
         yield Figure("The same in Persian", persian / bare, "×", 2, 1.5)
         if sys.platform == "linux":
-            data, path = made_up_data(100_000, 10), f"{folder}/data.csv"
-            values = np.column_stack([column.values for column in data.columns])
-            np.savetxt(path, values, "%.6f", ",", header=",".join(data.by_name), comments="")
+            experiment, path = data_experiment(100_000, 10), f"{folder}/data.csv"
+            header = ",".join(experiment.problem.data.by_name)
+            np.savetxt(path, table_of(experiment), "%.6f", ",", header=header, comments="")
             peak = int(python(OURS.format(then=WAIT, last=PEAK), path)) / 1024
             yield Figure("The window's peak memory, 100,000 × 10", peak, "MB", 300, 200)

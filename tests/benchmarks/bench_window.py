@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from harness import (
     Figure,
+    begin,
     data_experiment,
     frame_ms,
     longest_stall_ms,
@@ -19,8 +20,7 @@ from gdtutor.core.presets import PRESETS
 
 
 def step_ms(window, experiment, at=10):
-    window.session.begin(experiment)
-    settle(window)
+    begin(window, experiment)
     window.session.go_to(at)
     return frame_ms(window)
 

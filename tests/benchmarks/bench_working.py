@@ -1,6 +1,6 @@
 """A step with the Working tab, each page of the Matrices tab, or the diagram showing."""
 
-from harness import Figure, data_experiment, frame_ms, longest_stall_ms, real_window, settle
+from harness import Figure, begin, data_experiment, frame_ms, longest_stall_ms, real_window, settle
 from PySide6.QtCore import QObject
 
 from gdtutor.core.experiment import Experiment
@@ -32,8 +32,7 @@ def show(window, tab, page):
 def measure():
     with real_window() as window:
         for problem, make in PROBLEMS.items():
-            window.session.begin(make())
-            settle(window)
+            begin(window, make())
             for view, (tab, page) in VIEWS.items():
                 if window.session.descent.model.design or view in ("Working", "matrix form"):
                     show(window, tab, page)

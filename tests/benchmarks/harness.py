@@ -42,6 +42,10 @@ def data_experiment(rows, features, cost="mse", **settings):
     return Experiment(replace(problem, cost=cost), **{"rate": 0.01, **settings})
 
 
+def table_of(experiment):
+    return np.column_stack([column.values for column in experiment.problem.data.columns])
+
+
 def seconds(work, repeats=1):
     """The median time."""
     times = []
@@ -97,6 +101,11 @@ def settle(window, at_least=0.15):
     loop.exec()
     timer.stop()
     return float(np.diff(ticks).max())
+
+
+def begin(window, experiment):
+    window.session.begin(experiment)
+    settle(window)
 
 
 def longest_stall_ms(window, act):
