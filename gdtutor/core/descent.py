@@ -49,6 +49,12 @@ class Descent:
         return self.model.parameters
 
     @property
+    def settings(self) -> dict[str, float]:
+        """The optimiser's, such as α, by symbol."""
+        named = self.optimizer.settings.items()
+        return {symbol: np.float64(getattr(self.experiment, name)) for symbol, name in named}
+
+    @property
     def work(self) -> int:
         """Roughly how many multiplications a step takes; a million take a millisecond."""
         overhead = _STEP_OVERHEAD * (1 + len(self.optimizer.state) + 2 * bool(self.batches))
@@ -98,10 +104,7 @@ class Descent:
 
     def _take_steps(self, to: int, epsilon: float) -> bool:
         trace, write = self.trace, self._write
-        known: dict[str, object] = {
-            symbol: np.float64(getattr(self.experiment, setting))
-            for symbol, setting in self.optimizer.settings.items()
-        }
+        known: dict[str, object] = {**self.settings}
         w, cost = trace.weights[-1], float(trace.costs[-1])
         state = {name: trace.state(name)[-1] for name in self.optimizer.state}
         rows: list[Row] = []

@@ -135,6 +135,10 @@ class Experiment:
             has_rows = isinstance(self.problem, DataProblem)
             _require(has_rows, "batch", N_("Batches need data: a formula has no rows."))
 
+    @property
+    def hand_by_cell(self) -> dict[tuple[int, str], str]:
+        return {(step, column): text for step, column, text in self.hand}
+
     def runs_like(self, other: "Experiment") -> bool:
         """Whether both give the same number in every cell."""
         unrelated = ("steps", "epsilon", "style", "example", "hand")

@@ -157,9 +157,9 @@ def _descent(report: Report) -> Iterator[Fact]:
     )
     yield _("Learning rate"), left_to_right(f"α = {_exact(experiment.rate)}")
     settings = [
-        f"{pretty_name(symbol)} = {_exact(getattr(experiment, setting))}"
-        for symbol, setting in descent.optimizer.settings.items()
-        if setting != "rate"
+        f"{pretty_name(symbol)} = {_exact(value)}"
+        for symbol, value in descent.settings.items()
+        if symbol != "α"
     ]
     if settings:
         yield _("Other settings"), left_to_right(",  ".join(settings))

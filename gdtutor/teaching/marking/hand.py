@@ -29,7 +29,7 @@ def mark_hand(descent: Descent) -> Marking:
 def judge_hand(descent: Descent, open_step: int = 0, progress: Progress = unwatched) -> MarkedHand:
     """The marker also goes through `open_step`, so that it can help with an empty cell there."""
     experiment = descent.experiment
-    written = {(step, column): text for step, column, text in experiment.hand}
+    written = experiment.hand_by_cell
     steps = {step for step, _column in written}
     # After a row that the tutor took, the learner goes on from the digits on the screen.
     given = {
@@ -53,7 +53,7 @@ def private_copy(descent: Descent) -> Descent:
 
 def hand_texts(descent: Descent) -> Texts:
     """The cells by (step, column key), with each row's "before" taken from the row above."""
-    texts = {(step, column): text for step, column, text in descent.experiment.hand}
+    texts = descent.experiment.hand_by_cell
     for step in sorted({step for step, _column in texts if step > 0}):
         for name in descent.parameters:
             texts.setdefault((step, f"before:{name}"), carried_down(descent, texts, step, name))

@@ -31,10 +31,7 @@ class Method:
     def __init__(self, descent: Descent, cost_before: bool) -> None:
         self.descent, self.cost_before = descent, cost_before
         optimizer = descent.optimizer
-        self.settings = {
-            symbol: np.float64(getattr(descent.experiment, setting))
-            for symbol, setting in optimizer.settings.items()
-        }
+        self.settings = descent.settings
         self._update = evaluator(optimizer.update)
         self._last_slopes: tuple[tuple[int, bytes], Floats] | None = None
         self.rules: dict[str, Rule] = {

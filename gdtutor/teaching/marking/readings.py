@@ -33,10 +33,10 @@ def row_numbers(sheet: Sheet, keys: Sequence[str]) -> dict[int, int | None]:
     for place, row in enumerate(sheet.rows):
         label = row[keys.index("step")].translate(TO_ASCII) if "step" in keys else ""
         has_number = any(as_number(row[column]) for column in checked)
-        if match := _LABEL.fullmatch(label):
-            numbers[place] = int(re.sub(r"\D", "", label) if _is_grouped(label) else match[1])
-        elif _is_grouped(label):
+        if _is_grouped(label):
             numbers[place] = int(re.sub(r"\D", "", label))
+        elif match := _LABEL.fullmatch(label):
+            numbers[place] = int(match[1])
         elif has_number and not numbers and "step" in keys and _is_start(label):
             numbers[place] = None
         elif has_number and is_blank(label):

@@ -55,7 +55,7 @@ def _require_size(fits: bool) -> None:
 
 
 def _of_hand(experiment: Experiment) -> Sheet:
-    texts = {(step, column): text for step, column, text in experiment.hand}
+    texts = experiment.hand_by_cell
     columns = [key for key in dict.fromkeys(c for _step, c in texts) if "direction:" not in key]
     if not columns:
         raise UserError(_("This experiment holds no work done by hand."), "table")

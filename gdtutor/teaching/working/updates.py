@@ -54,10 +54,7 @@ def update(step: Step, symbols: Sequence[Symbol]) -> Working:
 
 def _operands(step: Step, symbol: Symbol, state_from: int) -> dict[str, Operand]:
     descent, j = step.descent, symbol.index
-    operands = {
-        name: Operand(getattr(descent.experiment, setting), is_given=True)
-        for name, setting in descent.optimizer.settings.items()
-    }
+    operands = {name: Operand(float(v), is_given=True) for name, v in descent.settings.items()}
     for part in descent.optimizer.state:
         operands[part] = Operand(float(step.trace.state(part)[state_from, j]))
     operands["t"] = Operand(step.number, is_given=True)

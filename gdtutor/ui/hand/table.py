@@ -41,7 +41,7 @@ class HandModel(StepModel):
         self.table, self._texts = session.table, {}
         columns = self.table.columns
         self.titles = [column.title for column in columns]
-        self.written = {(step, key): text for step, key, text in session.experiment.hand}
+        self.written = session.experiment.hand_by_cell
         self._own_steps = {step for step, _key in self.written}
         has_next = session.last < session.descent.trace.last or not session.descent.has_stopped
         self.rows = max([session.last + has_next, *self._own_steps]) + 1
