@@ -1,7 +1,9 @@
+import threading
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from gdtutor.core.experiment import Experiment, TableStyle
@@ -189,3 +191,20 @@ def test_the_dialog_copies_what_it_shows(qtbot, open_dialog, find, settle, clipb
     qtbot.mouseClick(find("exportCopy"), Qt.LeftButton)
     settle()
     assert clipboard.text().split() == shown.split()
+
+
+def test_no_picture_is_decoded_off_the_gui_thread(qtbot, session, find, settle, monkeypatch):
+    threads, decode = set(), QImage.fromData
+
+    def watched(png):
+        threads.add(threading.current_thread())
+        return decode(png)
+
+    monkeypatch.setattr(QImage, "fromData", watched)
+    session.run()
+    find("export").trigger()
+    qtbot.waitUntil(lambda: bool(threads), timeout=60_000)
+    find("copyCostPlot").trigger()
+    settle()
+    assert not QApplication.clipboard().image().isNull()
+    assert threads == {threading.main_thread()}

@@ -1,11 +1,11 @@
 """The one export dialog: the choices, and a preview that follows them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt, QTimer
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gdtutor.core.errors import UserError
@@ -70,18 +70,18 @@ class ExportDialog(Dialog):
         exporter, choices = self._exporter, self.form.choices
         ending, pixels = self.form.ending, self.preview.pixels
 
-        def work(progress: Progress) -> tuple[str, str, list[QImage]]:
+        def work(progress: Progress) -> tuple[str, str, Sequence[bytes]]:
             from gdtutor.export.preview import preview
 
             made = preview(exporter.report(choices), ending, pixels, progress)
-            return made.note, made.text, [QImage.fromData(png) for png in made.pictures]
+            return made.note, made.text, made.pictures
 
         self._runner.start(self, work, self._show_preview, self._allow_unless)
 
-    def _show_preview(self, made: tuple[str, str, list[QImage]]) -> None:
-        remark, text, images = made
+    def _show_preview(self, made: tuple[str, str, Sequence[bytes]]) -> None:
+        remark, text, pictures = made
         self._note.setText(self._warning or remark)
-        self.preview.display(text, images)
+        self.preview.display(text, pictures)
         self._allow_unless(None)
 
     def _allow_unless(self, error: UserError | None) -> None:

@@ -66,8 +66,8 @@ class Exporter:
             write(self.report(choices), kind, file, progress)
             return file.getvalue()
 
-        def pictures(progress: Progress) -> tuple[QImage, bytes]:
-            return QImage.fromData(content(".png", progress)), content(".svg", progress)
+        def pictures(progress: Progress) -> tuple[bytes, bytes]:
+            return content(".png", progress), content(".svg", progress)
 
         if ending in (".png", ".svg"):
             self._session.runner.start("copy", pictures, self._put_plot, label=_("Copying…"))
@@ -81,9 +81,9 @@ class Exporter:
         QApplication.clipboard().setText(text)
         self._session.notices.post(Notice(_("Copied, ready to paste.")))
 
-    def _put_plot(self, pictures: tuple[QImage, bytes]) -> None:
+    def _put_plot(self, pictures: tuple[bytes, bytes]) -> None:
         both = QMimeData()
-        both.setImageData(pictures[0])
+        both.setImageData(QImage.fromData(pictures[0]))
         both.setData("image/svg+xml", pictures[1])
         QApplication.clipboard().setMimeData(both)
         self._session.notices.post(Notice(_("Copied, ready to paste.")))

@@ -1,9 +1,10 @@
 """The preview: pictures of pages, or the text of a file."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QBuffer, QRect, Qt
+from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
 from gdtutor.core.language import _
@@ -13,12 +14,28 @@ from gdtutor.ui.widgets import named, scrolling
 _GAP = 10
 
 
+class _Page:
+    """A PNG that is decoded when it is first seen.
+
+    A worker must not decode it: it can deadlock with the GUI thread over Qt's image plug-ins.
+    """
+
+    def __init__(self, png: bytes) -> None:
+        self._png, buffer = png, QBuffer()
+        buffer.setData(png)
+        self.size = QImageReader(buffer).size()
+
+    @cached_property
+    def image(self) -> QImage:
+        return QImage.fromData(self._png)
+
+
 class _Pages(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.images: Sequence[QImage] = ()
+        self.images: Sequence[_Page] = ()
 
-    def display(self, images: Sequence[QImage]) -> None:
+    def display(self, images: Sequence[_Page]) -> None:
         self.images = images
         self.setMinimumHeight(max((place.bottom() + _GAP for place in self._places()), default=0))
         self.update()
@@ -30,14 +47,14 @@ class _Pages(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours().rule))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            for image, place in zip(self.images, self._places(), strict=True):
+            for page, place in zip(self.images, self._places(), strict=True):
                 if place.intersects(event.rect()):
-                    painter.drawImage(place, image)
+                    painter.drawImage(place, page.image)
 
     def _places(self) -> list[QRect]:
         places, top, width = [], _GAP, self.width() - 2 * _GAP
-        for image in self.images:
-            places.append(QRect(_GAP, top, width, width * image.height() // image.width()))
+        for page in self.images:
+            places.append(QRect(_GAP, top, width, width * page.size.height() // page.size.width()))
             top += places[-1].height() + _GAP
         return places
 
@@ -62,9 +79,9 @@ class PreviewPane(QStackedWidget):
         """How wide a picture should be. Twice the room it gets keeps small type smooth."""
         return round(self.width() * max(2, self.devicePixelRatioF()))
 
-    def display(self, text: str, images: Sequence[QImage]) -> None:
+    def display(self, text: str, pictures: Sequence[bytes]) -> None:
         scrolled = self.text.verticalScrollBar().value()
         self.text.setPlainText(text)
         self.text.verticalScrollBar().setValue(scrolled)
-        self.pages.display(images)
+        self.pages.display([_Page(png) for png in pictures])
         self.setCurrentIndex(1 if text else 0)
