@@ -81,12 +81,14 @@ def session(window):
 
 @pytest.fixture
 def settle(qtbot, window):
-    """Call it to wait until background work has ended."""
+    """Call it to wait until background work, or a rebuild of the window, has ended."""
     from PySide6.QtWidgets import QApplication
 
     def wait():
         QApplication.processEvents()
-        qtbot.waitUntil(lambda: window.session.runner.is_idle, timeout=60_000)
+        qtbot.waitUntil(
+            lambda: window.session.runner.is_idle and window.updatesEnabled(), timeout=60_000
+        )
 
     return wait
 

@@ -27,6 +27,7 @@ from gdtutor.ui.tab_order import move_focus
 from gdtutor.ui.workspace import TABS, Workspace
 
 _TITLE_BAR = 32
+_BREATH_MS = 5
 _PLAIN_KEYS = {Qt.Key.Key_Space: "step", Qt.Key.Key_Backspace: "back"}
 
 
@@ -96,9 +97,7 @@ class MainWindow(QMainWindow):
         """For a new language or look. The session, and so the open work, stays."""
         tabs, sizes, scale = self.workspace.open_tabs(), self.workspace.pane_sizes(), theme.px(100)
         self.setFocus()
-        # Painting waits a moment, so that input is heard first and no half-made frame is seen.
-        self.setUpdatesEnabled(False)
-        QTimer.singleShot(10, self, partial(self.setUpdatesEnabled, True))
+        self.setUpdatesEnabled(False)  # no half-made frame is seen
         earlier_dialogs = self.findChildren(
             QDialog, options=Qt.FindChildOption.FindDirectChildrenOnly
         )
@@ -113,8 +112,15 @@ class MainWindow(QMainWindow):
             self.workspace.show_tab(name)
         if scale == theme.px(100):
             self.workspace.restore_pane_sizes(sizes)
-        for new in (self.menus, self.workspace):
-            new.show()
+        self.menus.show()
+        self.workspace.hide()
+        QTimer.singleShot(_BREATH_MS, self.workspace, self._reveal)
+
+    def _reveal(self) -> None:
+        """Building, showing and painting each take a turn, so that input is heard between them."""
+        self.workspace.show()
+        self.workspace.steps.table.setFocus()
+        QTimer.singleShot(_BREATH_MS, self.workspace, partial(self.setUpdatesEnabled, True))
 
     def _refresh_commands(self, change: Change) -> None:
         for area in self.commands:

@@ -47,8 +47,8 @@ def stalls(folder):
         for ending, rows in ((".csv", ""), (".xlsx", ""), (".pdf", "0-999"), (".docx", "0-999")):
             save = partial(Exporter(session).save, Choices(rows), folder / f"work{ending}")
             yield Figure(
-                f"Longest stall writing {ending}", longest_stall_ms(window, save), "ms", 50
+                f"Longest stall writing {ending}", longest_stall_ms(window, save), "ms", 100, 50
             )
         session.truncate(20)
         stall = longest_stall_ms(window, window.menus.named["export"].trigger)
-        yield Figure("Longest stall opening the export dialog", stall, "ms", 50)
+        yield Figure("Longest stall opening the export dialog", stall, "ms", 100, 50)

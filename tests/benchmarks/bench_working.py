@@ -41,4 +41,4 @@ def measure():
         show(window, "Matrices", "race")
         size = window.findChild(QObject, "raceSize")
         stall = longest_stall_ms(window, lambda: size.setCurrentIndex(size.count() - 1))
-        yield Figure("Longest stall in a race of 1,000,000 terms", stall, "ms", 50)
+        yield Figure("Longest stall in a race of 1,000,000 terms", stall, "ms", 100, 50)

@@ -38,7 +38,7 @@ class Player:
 
     def settle(self):
         QApplication.processEvents()
-        while not self.session.runner.is_idle:
+        while not (self.session.runner.is_idle and self.window.updatesEnabled()):
             QTest.qWait(1)
         for _round in range(3):
             QApplication.processEvents()

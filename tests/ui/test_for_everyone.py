@@ -37,11 +37,10 @@ DIALOGS = (
 
 
 @pytest.fixture
-def restyle(qtbot, window, settle):
+def restyle(window, settle):
     def change(**choices):
         window.viewing.change(**choices)
         settle()
-        qtbot.waitUntil(window.updatesEnabled)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     return change
