@@ -19,7 +19,8 @@ def test_every_package_goes_into_the_wheel():
 
 def test_the_manuals_links_lead_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8")):
+        prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.S)
+        for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 

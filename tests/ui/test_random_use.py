@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -243,7 +244,7 @@ def widgets_at_rest(window, settle):
     settle()
     gc.collect()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    return len(QApplication.allWidgets())
+    return Counter((w.metaObject().className(), w.objectName()) for w in QApplication.allWidgets())
 
 
 def test_random_use_leaves_a_true_table_and_nothing_behind(
@@ -258,7 +259,7 @@ def test_random_use_leaves_a_true_table_and_nothing_behind(
             settle()
             assert_table_is_a_fresh_run(window)
     visitor.close_dialogs()
-    assert widgets_at_rest(window, settle) <= at_first
+    assert not widgets_at_rest(window, settle) - at_first
 
 
 @pytest.mark.parametrize("seed", range(4))
