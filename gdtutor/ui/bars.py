@@ -61,7 +61,8 @@ class ProgressStrip(QWidget):
         self.hide()
         self._delay = QTimer(self, singleShot=True, interval=_QUICK_MS)
         self._delay.timeout.connect(self.show)
-        runner.changed.connect(self._refresh)
+        # A progress bar repaints the window at once, so it waits until every view is up to date.
+        runner.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
 
     def _refresh(self) -> None:
         job = next((job for job in self._runner.jobs.values() if job.label), None)

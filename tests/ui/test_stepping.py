@@ -1,9 +1,10 @@
+import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QProgressBar
 
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.descent import Descent
@@ -353,3 +354,26 @@ def test_a_fault_under_more_is_marked_and_scrolled_into_view(qtbot, session, fin
     find("batch").setText("500")
     assert find("batch").property("faulty")
     qtbot.waitUntil(lambda: not find("betaFault").visibleRegion().isEmpty())
+
+
+def test_nothing_is_painted_while_the_views_are_half_way_through_a_change(qtbot, session, find):
+    class PaintCounter(QObject):
+        count = 0
+
+        def eventFilter(self, watched, event):
+            self.count += event.type() == QEvent.Type.Paint
+            return False
+
+    def slow(progress):
+        while True:
+            progress(shares[-1])
+            time.sleep(0.001)
+
+    shares, paints = [0.1], PaintCounter()
+    session.runner.start("slow", slow, print, label="Working")
+    qtbot.waitUntil(find("cancel").isVisible)
+    find("progress").findChild(QProgressBar).installEventFilter(paints)
+    session.runner.jobs["slow"].share = 0.9
+    shares.append(0.9)
+    session.runner.start("other", lambda progress: None, lambda result: None)
+    assert paints.count == 0
