@@ -28,6 +28,10 @@ class Job:
     share: float = 0.0
     is_wanted: bool = True
 
+    @property
+    def is_orphaned(self) -> bool:
+        return isinstance(self.key, QObject) and not isValid(self.key)
+
 
 class Runner(QObject):
     changed = Signal()  # a job began, advanced or ended
@@ -57,7 +61,7 @@ class Runner(QObject):
     ) -> None:
         """Replace any job with this key. `work` must not touch Qt; the callbacks may.
 
-        A job whose key is a widget is dropped when that widget is destroyed.
+        A job whose key is a widget calls nothing back once that widget is destroyed.
         """
         self.drop(key)
         job = self.jobs[key] = Job(key, label, done, failed, cancelled)
@@ -88,11 +92,15 @@ class Runner(QObject):
             job.is_wanted = False
             self.changed.emit()
 
+    def drop_orphans(self) -> None:
+        for job in [job for job in self.jobs.values() if job.is_orphaned]:
+            self.drop(job.key)
+
     def cancel(self) -> None:
         """What the Cancel button does: stop the jobs that the user can see."""
         for job in [job for job in self.jobs.values() if job.label]:
             self.drop(job.key)
-            if job.cancelled:
+            if job.cancelled and not job.is_orphaned:
                 job.cancelled()
 
     def shut_down(self) -> None:
@@ -129,7 +137,7 @@ class Runner(QObject):
         if not job.is_wanted:
             return
         self.drop(job.key)
-        if isinstance(job.key, QObject) and not isValid(job.key):
+        if job.is_orphaned:
             return
         if error is None:
             job.done(result[0])

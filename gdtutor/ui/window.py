@@ -105,6 +105,7 @@ class MainWindow(QMainWindow):
         for old in (self.workspace, self.menus):
             old.deleteLater()
             QApplication.sendPostedEvents(old, QEvent.Type.DeferredDelete)
+        self.session.runner.drop_orphans()
         self._build()
         for dialog in earlier_dialogs:
             dialog.close()

@@ -259,7 +259,8 @@ def test_random_use_leaves_a_true_table_and_nothing_behind(
             settle()
             assert_table_is_a_fresh_run(window)
     visitor.close_dialogs()
-    assert not widgets_at_rest(window, settle) - at_first
+    left_behind = widgets_at_rest(window, settle) - at_first
+    assert not left_behind
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QProgressBar
 
@@ -377,3 +378,14 @@ def test_nothing_is_painted_while_the_views_are_half_way_through_a_change(qtbot,
     shares.append(0.9)
     session.runner.start("other", lambda progress: None, lambda result: None)
     assert paints.count == 0
+
+
+def test_a_destroyed_views_job_calls_nothing_back(session, settle):
+    view, heard = QObject(), []
+    session.runner.start(
+        view, lambda progress: 1, heard.append, None, "Working", lambda: heard.append(0)
+    )
+    shiboken6.delete(view)
+    session.runner.cancel()
+    settle()
+    assert heard == []
