@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from gdtutor.core.dataset import Dataset
 from gdtutor.core.descent import Descent
 from gdtutor.core.errors import UserError
-from gdtutor.core.experiment import DataProblem, Experiment, HandCell
+from gdtutor.core.experiment import DataProblem, Experiment, FormulaProblem, HandCell
 from gdtutor.core.optimizers import OPTIMIZERS
 from gdtutor.core.step_table import StepTable
 from gdtutor.teaching.marking.hand import hand_texts, judge_hand, mark_hand
@@ -199,3 +199,14 @@ def test_the_tutors_own_table_is_always_right(experiment, optimizer, rounding, d
 def test_a_persian_slash_may_be_a_decimal_mark_or_a_fraction():
     cell = as_number("−۵۶/۴")
     assert (cell.value, cell.other.value, as_number("-56/4").other) == (-56.4, -14, None)
+
+
+@pytest.mark.parametrize("rounding", [None, 2, 15])
+def test_a_huge_start_is_marked_like_any_other(rounding):
+    hand = (HandCell(1, "gradient:w", "1"), HandCell(1, "after:w", "1e300"))
+    experiment = Experiment(
+        FormulaProblem("|w|"), start=(("w", 1e300),), rounding=rounding, hand=hand
+    )
+    assert [mark.status for mark in mark_hand(Descent(experiment)).by_cell.values()] == [
+        "right"
+    ] * 2

@@ -31,6 +31,7 @@ from gdtutor.core.features import default_problem
 from gdtutor.core.presets import PRESETS
 from gdtutor.core.step_table import StepTable
 from gdtutor.storage.samples import SAMPLES, sample_experiment
+from gdtutor.ui.appearance import Appearance
 
 ACTIONS = int(os.environ.get("GDTUTOR_ACTIONS", "600"))
 SEED = int(os.environ.get("GDTUTOR_SEED", "0"))
@@ -239,8 +240,9 @@ def widgets_at_rest(window, settle):
     window.session.begin(Experiment())
     for key in list(window.session.notices.shown):
         window.session.notices.withdraw(key)
-    for name in ("showSetUp", "showSteps", "showWorking", "theme-light"):
+    for name in ("showSetUp", "showSteps", "showWorking"):
         window.session.ask(name)
+    window.viewing.change(**vars(Appearance()))
     settle()
     gc.collect()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

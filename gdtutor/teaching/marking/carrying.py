@@ -39,6 +39,7 @@ class Paper:
     decimals: int
     is_set: bool  # the problem asks for them; otherwise they are what the table shows
 
+    @np.errstate(over="ignore", invalid="ignore")
     def carried(self, values: Floats) -> Floats:
         """Cells that the table leaves out, as each way would have carried them on."""
         decimals = self.decimals if self.is_set else max(self.decimals, 2)
@@ -46,7 +47,8 @@ class Paper:
         scale = 10.0 ** np.where(rounds, decimals + _SPARE_DECIMALS[:, None], 0)
         units = np.floor(np.abs(values) * scale + 0.5 + 1e-7 * _TIES[:, None])
         rounded = np.copysign(units, values) / scale
-        return np.where(rounds & ((units > 0) | self.is_set), rounded, values)
+        # A value too large to scale has no decimals to round.
+        return np.where(rounds & np.isfinite(units) & ((units > 0) | self.is_set), rounded, values)
 
     def fits(self, cell: Written, values: list[float], size: float, between: bool) -> bool:
         """Whether the cell is one of these values, or `between` them, at the precision written.
