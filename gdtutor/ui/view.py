@@ -39,6 +39,10 @@ class View(QWidget):
         super().showEvent(event)
         with _reported():
             self._catch_up()
+            self.came_into_view()
+
+    def came_into_view(self) -> None:
+        """Use this in place of `showEvent`, where a fault would not be reported safely."""
 
     def _hear_of(self, change: Change) -> None:
         self._missed |= change

@@ -15,6 +15,7 @@ from gdtutor.core.presets import PRESETS
 from gdtutor.storage.samples import SAMPLES, sample_experiment
 from gdtutor.ui.launch import report_unexpected
 from gdtutor.ui.math_label import MathLabel
+from gdtutor.ui.plots.surface import SurfaceView
 from gdtutor.ui.view import Lazy
 
 
@@ -389,3 +390,16 @@ def test_a_destroyed_views_job_calls_nothing_back(session, settle):
     session.runner.cancel()
     settle()
     assert heard == []
+
+
+def test_the_surface_catches_up_with_a_problem_that_changed_while_it_was_hidden(
+    session, find, settle
+):
+    session.begin(sample_experiment("houses"))
+    choose(find("sliceY"), "2")
+    find("surface").click()
+    find("plots").hide()
+    session.begin(PRESETS["valley"][1])
+    find("plots").show()
+    settle()
+    assert find("plots").findChild(SurfaceView).relief.plane.axes == (0, 1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLayout
 
 from gdtutor.core.errors import UserError
@@ -66,8 +66,7 @@ class Comparison(View, Generic[Answer]):
             self, self.work(), self._arrive, self._fail, self._doing, self._stop
         )
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+    def came_into_view(self) -> None:
         self.refresh(Change.EXPERIMENT)
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtGui import (
     QKeySequence,
     QShortcut,
-    QShowEvent,
 )
 
 from gdtutor.core.errors import UserError
@@ -60,8 +59,7 @@ class HandView(View):
         self.table.abandoned.connect(self._write)
         self.table.field.returnPressed.connect(self._enter)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+    def came_into_view(self) -> None:
         self.table.take_focus()
 
     def refresh(self, change: Change) -> None:

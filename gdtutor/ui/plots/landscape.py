@@ -62,8 +62,10 @@ class LandscapePane(Pane):
 
     @property
     def axes(self) -> tuple[int, ...]:
-        if len(self.session.descent.parameters) == 1:
-            return (0,)
+        symbols = self.session.table.symbols
+        # The surface asks as it is shown, before this pane has caught up with a new problem.
+        if len(symbols) == 1 or self._pair[0].count() != len(symbols):
+            return tuple(symbol.index for symbol in symbols[:2])
         across, upward = (int(choice.currentData()) for choice in self._pair)
         return (across, upward)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QShowEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 
 from gdtutor.core.arrays import Floats
 from gdtutor.core.descent import Descent
@@ -62,8 +62,7 @@ class SurfaceView(View):
                 self._survey(wanted)
         self.update()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+    def came_into_view(self) -> None:
         self.refresh(Change.CURSOR)  # the pair of parameters may have changed meanwhile
 
     def paintEvent(self, event: QPaintEvent) -> None:
