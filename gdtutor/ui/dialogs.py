@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QPushButton, QWidget
 
 from gdtutor.core.errors import UserError
@@ -65,6 +66,7 @@ def main_button(text: str, name: str, clicked: Callable[[], object]) -> QPushBut
 def close_button(dialog: QDialog) -> QDialogButtonBox:
     """For a dialog that is only read."""
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.buttons()[0].setIcon(QIcon())  # the stock one is black in every theme
     buttons.rejected.connect(dialog.close)
     return buttons
 

@@ -109,7 +109,8 @@ def is_nameless(widget):
     return not (widget.accessibleName() or interface.text(QAccessible.Text.Name))
 
 
-@pytest.mark.parametrize(("code", "look"), [("en", "light"), ("fa", "dark")])
+@pytest.mark.parametrize("look", ["light", "dark"])
+@pytest.mark.parametrize("code", ["en", "fa"])
 def test_every_view_fits_is_named_and_has_its_glyphs(window, settle, restyle, code, look):
     restyle(language=code, theme=look)
     metrics, faults = QFontMetrics(theme.font()), set()

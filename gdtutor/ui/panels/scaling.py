@@ -23,6 +23,13 @@ def ranges(scale: Scale, digits: int) -> list[str]:
     return [f"{brief(low, digits)} … {brief(high, digits)}" for low, high in ends]
 
 
+def _rule(scale: Scale) -> str:
+    method = METHODS[scale.method]
+    top = f"(x − {method.centre})" if method.centre else "x"
+    bottom = f"({method.spread})" if " " in method.spread else method.spread
+    return f"{top} / {bottom}" if bottom else top
+
+
 class ScalingView(View):
     follows = Change.DRAFT
 
@@ -38,9 +45,8 @@ class ScalingView(View):
         methods = {key: _(method.label) for key, method in METHODS.items()}
         self._method = Choice("featureScaling", _("Its scaling"), methods, self._choose)
         explanation = _(
-            "Scaled value = (value − first statistic) / last statistic; dividing by the maximum "
-            "subtracts nothing. The statistics come from the training rows. "
-            "The target is never scaled."
+            "μ is the mean, and σ or s the standard deviation. "
+            "The statistics come from the training rows. The target is never scaled."
         )
         one = row(label(_("Scale one feature:")), self._feature, self._method)
         self.setLayout(
@@ -59,6 +65,7 @@ class ScalingView(View):
                 feature.name[:40],
                 _(METHODS[scale.method].label),
                 *ranges(scale, 4),
+                _rule(scale),
                 ",  ".join(
                     f"{name} = {brief(value, 6)}" for name, value in scale.statistics.items()
                 ),
@@ -71,6 +78,7 @@ class ScalingView(View):
             _("scaling"),
             _("range before"),
             _("range after"),
+            _("formula"),
             _("statistics"),
         ]
         self._cells.display(titles, cells, [theme.colours().text] * len(titles))
@@ -95,4 +103,4 @@ class ScalingDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, session, "scalingDialog", _("Ranges and statistics"))
         self.setLayout(column(ScalingView(session), close_button(self), margin=14, spacing=10))
-        self.resize(theme.px(800), theme.px(330))
+        self.resize(theme.px(940), theme.px(330))
