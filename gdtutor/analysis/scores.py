@@ -25,9 +25,9 @@ def scores(model: Model, examples: Examples, weights: Floats) -> dict[str, float
     assert isinstance(model.objective, DataCost)
     predicted = model.objective.predict(examples.X, weights)
     if model.classifies:
-        return _class_scores(
-            predicted, examples.y, objective_on(model.on_data, examples).cost(weights)
-        )
+        cost = objective_on(model.on_data, examples).cost(weights)
+        log_loss = cost if model.on_data.loss.mean else cost / len(examples.y)
+        return _class_scores(predicted, examples.y, log_loss)
     return _fit_scores(predicted, examples.y)
 
 

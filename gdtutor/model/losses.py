@@ -1,6 +1,6 @@
 """The losses. Each is one formula about one example, with no gradient and no mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -52,6 +52,17 @@ class Loss:
 
 
 _HALF = Fraction(1, 2)
+_LOG_LOSS = Loss(
+    N_("Log loss (logistic regression)"),
+    "−(y ln ŷ + (1 − y) ln(1 − ŷ))",
+    penalty_factor=_HALF,
+    output="sigmoid",
+    stable="softplus((1 − 2y) z)",
+    slope="ŷ − y",
+    classifies=True,
+    is_convex=True,
+    is_never_negative=True,
+)
 
 LOSSES = {
     "mse": Loss(N_("Mean squared error"), _SQUARED, is_convex=True),
@@ -59,17 +70,8 @@ LOSSES = {
     "sse": Loss(N_("Sum of squared errors"), _SQUARED, False, is_convex=True),
     "half-sse": Loss(N_("½ sum of squared errors"), _SQUARED, False, _HALF, _HALF, is_convex=True),
     "mae": Loss(N_("Mean absolute error"), "|ŷ − y|", is_convex=True, is_never_negative=True),
-    "log-loss": Loss(
-        N_("Log loss (logistic regression)"),
-        "−(y ln ŷ + (1 − y) ln(1 − ŷ))",
-        penalty_factor=_HALF,
-        output="sigmoid",
-        stable="softplus((1 − 2y) z)",
-        slope="ŷ − y",
-        classifies=True,
-        is_convex=True,
-        is_never_negative=True,
-    ),
+    "log-loss": _LOG_LOSS,
+    "sum-log-loss": replace(_LOG_LOSS, label=N_("Sum of log losses"), mean=False),
 }
 
 CLASS_LOSS = next(key for key, loss in LOSSES.items() if loss.classifies)

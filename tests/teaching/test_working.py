@@ -78,7 +78,9 @@ def experiments(draw):
         problem = FormulaProblem(one_of(*FORMULAS))
     else:
         cost, rows = one_of(*LOSSES), one_of(5, 7, 30, 4_000)
-        data, features = random_data(rows, one_of(1, 2, 5), one_of(0, 1, 2), cost == "log-loss")
+        data, features = random_data(
+            rows, one_of(1, 2, 5), one_of(0, 1, 2), LOSSES[cost].classifies
+        )
         problem = DataProblem(
             data,
             "y",
