@@ -22,7 +22,7 @@ def slips(review):
 @pytest.mark.parametrize(
     ("marked_up", "plain"),
     [
-        (r"$-0{,}75$", "-0,75"),
+        (r"$-0{,}75$", "-0.75"),
         (r"$\mathbf{2.5} \times 10^{-3}$", "2.5e-3"),
         ("4 × 10⁻⁵", "4e-5"),
         (r"\(\frac{\partial L}{\partial w_1}\)", "∂L/∂w_1"),

@@ -17,7 +17,7 @@ from gdtutor.teaching.marking.series import (
     WrittenSeries,
 )
 
-_MOST_ROWS, _MOST_NUMBERS, _NEWTON_STEPS = 30, 24, 20
+_MOST_ROWS, _MOST_NUMBERS, _NEWTON_STEPS, _MOST_TRIALS = 30, 24, 20, 8
 CUT_SHORT = 1.99  # half units of the last digit: 0.69 may be written 0.6, but 0.7 may not
 _ROUGHLY = 0.002
 _ROLES = ("gradient", "state", "derived", "rate")
@@ -59,14 +59,14 @@ class ByProducts:
         if ":" in stage:
             return at(stage, steps)
         if stage == "cost":
-            others = [model.objective.cost(w) for w in self._look_ahead_weights]
+            others = [model.objective.cost(w) for w in self._other_points]
             return np.concatenate([at("cost", steps), others, [best.cost] if best else []])
         if stage == "gradient":
             slopes = np.array([at(f"gradient:{own}", steps) for own in model.parameters])
             points = [*slopes.T, *self._moves.T, *-self._moves.T, np.zeros(len(slopes))]
             points += [np.full(len(g), np.linalg.norm(g)) for g in slopes.T]
         else:
-            points = [*self._weights(steps).T, *self._look_ahead_weights]
+            points = [*self._weights(steps).T, *self._other_points]
             points += [best.values] if best else []
             if model.design and model.design.is_scaled and model.is_linear:
                 points += [model.design.in_original_units(w)[: len(w)] for w in points]
@@ -89,6 +89,7 @@ class ByProducts:
         states = [
             at(column.key, steps) for column in columns if column.role in ("state", "derived")
         ]
+        signed += [1 - beta**steps for beta in (experiment.beta, experiment.beta2) if states]
         signed += [*np.sqrt(states), *experiment.rate * np.array(states)]
         signed += [
             self._moves / experiment.rate,
@@ -149,8 +150,16 @@ class ByProducts:
         return self._weights(self._steps) - self._weights((self._steps - 1).clip(0))
 
     @cached_property
-    def _look_ahead_weights(self) -> Floats:
-        return look_ahead_weights(self._series, self._steps).T
+    @np.errstate(all="ignore")
+    def _other_points(self) -> list[Floats]:
+        """Those that Nesterov's method looks ahead from, and those that backtracking refuses."""
+        experiment, steps = self._series.truth.experiment, self._steps
+        points = list(look_ahead_weights(self._series, steps).T)
+        if experiment.line_search == "backtracking":
+            before, taken = self._weights((steps - 1).clip(0)), self._series.at("rate", steps)
+            for rate in experiment.rate * experiment.shrink ** np.arange(_MOST_TRIALS):
+                points += list((before + rate / taken * self._moves).T[rate > taken])
+        return points
 
     def _weights(self, steps: Indices) -> Floats:
         names = self._series.truth.parameters

@@ -1,9 +1,9 @@
 """Check a table that was worked elsewhere, under the problem's own settings and no others."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from gdtutor.base.errors import UserError
@@ -41,7 +41,7 @@ class Check:
     table: StepTable  # the right one
     unread_rows: list[int]  # they hold numbers, but no step could be found for them
     unread_columns: list[int]  # they may be meant for a part of the run, but follow none
-    unread_outside: list[Leftover]  # so may these, which a program printed in no row
+    find_outside: Callable[[], list[Leftover]]  # it is slow, and most readings never need it
     is_lone: bool  # there is one row, which does not say which step it is
 
     @property
@@ -51,6 +51,11 @@ class Check:
     @property
     def keys(self) -> Sequence[str]:
         return self.reading.keys
+
+    @property
+    def unread_outside(self) -> list[Leftover]:
+        """Numbers in no row, which may be meant for a part of the run."""
+        return self.find_outside()
 
     @cached_property
     def is_whole(self) -> bool:
@@ -68,7 +73,7 @@ class Check:
 
     @property
     def is_right(self) -> bool:
-        return self.is_whole and not self.marking.mistakes
+        return not self.marking.mistakes and self.is_whole
 
     @cached_property
     def marks_by_place(self) -> dict[tuple[int, int], Mark]:
@@ -122,7 +127,7 @@ class Check:
             if not self.keys[place]
             and (heading or place in self.unread_columns or not sheet.is_printed)
             and heading not in ("rows", _("rows"))
-            and (not says(heading, "step") or place in self.unread_columns)
+            and (not says(heading, "step") or any("." in row[place] for row in sheet.rows[:2]))
             and any(as_number(row[place]) for row in sheet.rows)
         ]
         if ignored:
@@ -131,9 +136,8 @@ class Check:
             notes.append(_("Rows that match no step were not checked: {list}.", list=rows))
         items = (item for line in sheet.outside for item in line.items)
         others = (i for i in items if not names_run(i.label, self.table.descent.parameters))
-        outside = [
-            own.label or own.texts[0] for own in self.unread_outside if not self.marking.mistakes
-        ]
+        doubts = [] if self.marking.mistakes else self.unread_outside
+        outside = [own.label or own.texts[0] for own in doubts]
         outside += [i.label or i.numbers[0] for i in others if i.label or "." in i.numbers[0]]
         if lines := _listed([f"“{label[:40]}”" for label in dict.fromkeys(outside)]):
             notes.append(_("Lines outside the loop were not checked: {list}.", list=lines))
@@ -210,7 +214,7 @@ def check_reading(chooser: ReadingChooser, first_rows: TableReading) -> Check:
     if last and (leftovers.is_the_minimum(last) or (is_after_all and leftovers.restates(last))):
         unread.remove(max(unread))
     marking, table = marking_of(marks), StepTable(chooser.truth)
-    outside = leftovers.doubtful_outside()
+    outside = cache(leftovers.doubtful_outside)
     return Check(reading, marker, marking, table, sorted(unread), doubtful, outside, rows.is_lone)
 
 

@@ -26,6 +26,7 @@ from gdtutor.teaching.marking.readings import (
 )
 from gdtutor.teaching.marking.series import TrueSeries
 from gdtutor.teaching.marking.sheet import Sheet
+from gdtutor.teaching.marking.skipping import LongGaps
 from gdtutor.teaching.marking.vocabulary import names_end, names_start
 from gdtutor.teaching.marking.written import as_number, is_blank
 
@@ -59,6 +60,7 @@ class ReadingChooser:
         self._matches = self.matcher.matches() if self.matcher else [list(keys or ())]
         self._keys, self.is_corrected = keys, bool(keys)
         self._rows: dict[tuple[bool, ...], RowNumbers] = {}
+        self._long_gaps = LongGaps(truth)
 
     def _end(self, step: int) -> int:
         """A program's result is from the run's last step, which the ε test may bring sooner."""
@@ -78,14 +80,16 @@ class ReadingChooser:
     def refuting(self, place: int, key: str) -> "ReadingChooser":
         """The same table, where this column is not that."""
         refuted = {**self.refuted, place: key}
-        return ReadingChooser(
+        other = ReadingChooser(
             self.sheet, self.truth, None, self.result_step, self.progress, refuted
         )
+        other._long_gaps = self._long_gaps
+        return other
 
     def of(self, sheet: Sheet, keys: Sequence[str] | None = None) -> "ReadingChooser":
         """Another layout of the same work."""
         other = ReadingChooser(sheet, self.truth, keys, self.result_step, self.progress)
-        other.is_corrected = False
+        other.is_corrected, other._long_gaps = False, self._long_gaps
         return other
 
     def rows(self, keys: Sequence[str]) -> RowNumbers:
@@ -117,9 +121,15 @@ class ReadingChooser:
     def marker(
         self, reading: TableReading, names_slips: bool = True, cells: Sequence[HandCell] = ()
     ) -> Marker:
-        cells, is_printed = cells or reading.cells, self.sheet.is_printed
         return Marker(
-            self.truth, cells, reading.cost_before, self.progress, names_slips, True, is_printed
+            self.truth,
+            cells or reading.cells,
+            reading.cost_before,
+            self.progress,
+            names_slips,
+            by_program=True,
+            is_printed=self.sheet.is_printed,
+            long_gaps=self._long_gaps,
         )
 
     def best(self) -> TableReading:

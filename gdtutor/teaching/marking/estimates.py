@@ -10,7 +10,8 @@ from typing import TypeAlias
 import numpy as np
 
 from gdtutor.base.arrays import Floats, Indices
-from gdtutor.base.progress import Progress
+from gdtutor.base.cache import CachedPerObject
+from gdtutor.base.progress import Progress, unwatched
 from gdtutor.descent.descent import Descent
 from gdtutor.descent.experiment import Experiment
 from gdtutor.descent.step_table import split_column_key
@@ -24,7 +25,7 @@ Residuals: TypeAlias = Callable[[Floats], Floats]
 
 _ROWS, _STEPS, _MOST_PARAMETERS, _ITERATIONS = 40, 2_000, 8, 30
 _WORK = 1_000_000_000  # in multiplications, for all the runs of one search
-_STEPS_WORTH_A_LEAP = 30
+_STEPS_WORTH_A_LEAP, _FEW_STEPS = 30, 100
 _GUESSES = 5  # at a start that is not printed
 _NEAR_START, _THIN = 10, 2e-3
 _DIGITS_FOR_EACH = 3.5  # unknown; fewer fit by chance
@@ -58,9 +59,7 @@ class WrittenCells:
         largest = (is_earlier * abs(self.values)).max(axis=1, initial=0)
         size = np.where((self.columns < count) & (drift > 1), largest, abs(self.values))
         is_cost = self.columns == 2 * count
-        size = np.where(is_cost & (drift > 1), drift_size(size, largest, True) / 25, size).clip(
-            size
-        )
+        size = np.where(is_cost, drift_size(size, largest, True) / 25, size).clip(size)
         self.margins = written.margins[kept] + SINGLE_PRECISION * drift * size + 1e-12
 
     @property
@@ -93,13 +92,19 @@ class WrittenCells:
         return np.asarray(np.hypot(size, self.values) / self.margins)
 
 
+@CachedPerObject
+def _runs_tried(_truth: Descent) -> dict[tuple[bytes, bytes], Floats]:
+    """Each reading and layout of a text tries much the same rates and starts."""
+    return {}
+
+
 class Estimator:
     """The unknowns are one vector: ln α, and then the start."""
 
     def __init__(self, truth: Descent, progress: Progress) -> None:
         self.truth, self._progress, self._work_left = truth, progress, _WORK
         self._given = np.append(np.log(truth.experiment.rate), truth.trace.weights[0])
-        self._runs: dict[tuple[bytes, bytes], Floats] = {}
+        self._runs = _runs_tried(truth)
         is_plain = (
             truth.optimizer.direction == Negative(Name("g")) and truth.experiment.rounding is None
         )
@@ -131,7 +136,9 @@ class Estimator:
             return
         if not start and digits < _DIGITS_FOR_EACH / 2:
             return
-        few = WrittenCells(reading.head(3 if has_weights else 4 + len(names)), names)
+        few = WrittenCells(
+            reading.head(3, _FEW_STEPS) if has_weights else reading.head(4 + len(names)), names
+        )
         starts = [w if start else self._given[1:]]
         if start and has_weights and not rate:
             starts.append(self._start_that_leads_to(cells))
@@ -237,27 +244,22 @@ class Estimator:
         return ratios[np.isfinite(ratios)], margins[np.isfinite(ratios)]
 
     def _residuals(self, cells: WrittenCells, x: Floats) -> Floats:
-        if (key := (x.tobytes(), cells.distinct.tobytes())) not in self._runs:
-            run = self._runs[key] = np.full((len(cells.distinct), 2 * cells.count + 1), np.nan)
+        if (run := self._runs.get(key := (x.tobytes(), cells.distinct.tobytes()))) is None:
+            run = np.full((len(cells.distinct), 2 * cells.count + 1), np.nan)
             if self._work_left > 0 and np.isfinite(x).all() and abs(x[0]) < 100:
                 reached = self._run(x, cells.distinct)
                 run[: len(reached)] = reached
-        return cells.residuals(self._runs[key])
+                self._runs[key] = run
+        return cells.residuals(run)
 
     @np.errstate(all="ignore")
     def _run(self, x: Floats, points: Indices) -> Floats:
-        """A row for each point that the run reaches: its weights, its derivatives and its cost."""
         self._progress(0)
         if self._period and points[-1] > _STEPS_WORTH_A_LEAP * self._period:
             return self._leaping_run(np.exp(x[0]), x[1:], points)
         self._work_left -= int(points[-1] + 1) * self.truth.work
         descent = Descent(self._experiment(x), self.truth.model)
-        trace = descent.advance(
-            int(points[-1]) + 1, progress=lambda _share: self._progress(0)
-        ).trace
-        points = points[points <= trace.last]
-        slopes = trace.gradients[np.minimum(points + 1, trace.last)]
-        return np.column_stack([trace.weights[points], slopes, trace.costs[points]])
+        return cells_at(points, descent, lambda _share: self._progress(0))
 
     def _leaping_run(self, rate: float, w: Floats, points: Indices) -> Floats:
         truth, period, objective = self.truth, self._period, self.truth.objective
@@ -289,6 +291,14 @@ class Estimator:
                 zip(self.truth.parameters, (x[1:] + 0.0).tolist(), strict=True)
             )
         return replace(self.truth.experiment, **changes)  # type: ignore[arg-type]
+
+
+def cells_at(points: Indices, descent: Descent, progress: Progress = unwatched) -> Floats:
+    """A row for each point: its weights, its derivatives and its cost. It is nan past the end."""
+    trace = descent.advance(int(points[-1]) + 1, progress=progress).trace
+    here, next_step = np.minimum(points, trace.last), np.minimum(points + 1, trace.last)
+    rows = np.column_stack([trace.weights[here], trace.gradients[next_step], trace.costs[here]])
+    return np.where(points[:, None] > trace.last, np.nan, rows)
 
 
 def _non_negative_fit(A: Floats, b: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """What a column's own numbers show it to be, beside the true run. Its first rows are enough."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -76,7 +77,8 @@ class ColumnEvidence:
 
     def repeats(self, place: int, other: int) -> bool:
         pairs = zip(self.texts(place), self.texts(other), strict=True)
-        same = [a == b for a, b in pairs if a and b]
+        cells = ((as_number(a), as_number(b)) for a, b in pairs)
+        same = [math.isclose(a.value, b.value) for a, b in cells if a and b]
         return bool(same) and all(same)
 
     def _written(self, place: int) -> WrittenSeries:

@@ -10,7 +10,8 @@ from gdtutor.teaching.marking.written import as_number
 from gdtutor.teaching.marking.wrong_sums import rounding_margins
 
 _SUMS_IN_A_CHAIN = 3  # each adds its own rounding
-_MOST_ROUNDING = 0.01  # of a number
+_MOST_ROUNDING = 0.02  # of a number
+_SEARCH_TOLERANCE = 1e-4  # a program's exact line search stops short of the minimum
 _NAMED_MSE = re.compile(r"(?i)(?<![-_a-z½])(?<!half )(?<!/2 )mse\b(?! ?/ ?2)")
 
 
@@ -18,10 +19,12 @@ def excused(check: Check) -> Check:
     marks, text = check.marking.marks, check.sheet.text
     loss = (formulas := check.table.descent.model.on_data) and formulas.loss
     is_halved = bool(loss and loss.is_squared_error and loss.mean and loss.factor < 1)
+    has_exact_search = check.table.descent.experiment.line_search == "exact"
 
     def is_excused(mark: Mark) -> bool:
         if mark.kinds == UNNAMED:
-            return _is_cut_short(mark) or _is_rounding(mark, text)
+            is_searched = has_exact_search and _is_within(mark, _SEARCH_TOLERANCE)
+            return is_searched or _is_last_digit(mark) or _is_rounding(mark, check)
         if mark.kinds == ("copied-wrong",):
             return _has_a_start_in_each_row(check)
         return is_halved and _is_twice_the_cost(mark) and bool(_NAMED_MSE.search(text))
@@ -47,23 +50,30 @@ def _has_a_start_in_each_row(check: Check) -> bool:
     return "step" not in check.keys and len(starts) > 1 and all(are_new)
 
 
-def _is_cut_short(mark: Mark) -> bool:
-    """As 1.8976 is to 1.897."""
-    cell = as_number(mark.text)
-    if not (cell and (cell.decimals or 0) > 1 and significant_digits(mark.text) > 1):
+def _is_last_digit(mark: Mark) -> bool:
+    """It is cut short, as 1.8976 is to 1.897, or it has four digits and is rounded up."""
+    cell, digits = as_number(mark.text), significant_digits(mark.text)
+    if not (cell and (cell.decimals or 0) > 1 and digits > 1):
         return False
-    return (
-        cell.value * mark.expected > 0 < abs(mark.expected) - abs(cell.value) < 2 * cell.half_unit
-    )
+    is_cut = abs(cell.value) < abs(mark.expected)
+    return (is_cut or digits > 3) and abs(cell.value - mark.expected) < 2 * cell.half_unit
 
 
-def _is_rounding(mark: Mark, text: str) -> bool:
+def _is_within(mark: Mark, share: float) -> bool:
+    cell = as_number(mark.text)
+    return bool(cell and abs(cell.value - mark.expected) <= share * abs(mark.expected))
+
+
+def _is_rounding(mark: Mark, check: Check) -> bool:
     """Whether a right sum gives it, from numbers that were rounded on the way."""
-    margin = rounding_margins(text).get(mark.text.rstrip("."))
+    margin = rounding_margins(check.sheet.text).get(mark.text.rstrip("."))
     if not (margin and (cell := as_number(mark.text))):
         return False
     allowed = min(_SUMS_IN_A_CHAIN * margin, _MOST_ROUNDING * abs(mark.expected))
-    return abs(cell.value - mark.expected) <= allowed + cell.half_unit
+    # Its rounding hides whether a cost is from before the update or after it.
+    costs = check.table.descent.trace.costs[max(mark.step - 1, 0) : mark.step + 1]
+    right = [mark.expected, *(costs if mark.column == "cost" else ())]
+    return any(abs(cell.value - value) <= allowed + cell.half_unit for value in right)
 
 
 def _is_twice_the_cost(mark: Mark) -> bool:

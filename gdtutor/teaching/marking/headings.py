@@ -183,7 +183,7 @@ class _Names:
         if "length" in meanings:
             return "length" if meanings - {"filler", "cost"} == {"length", "gradient"} else "", ""
         for stage in ("gradient", *self.state):
-            if stage in meanings:
+            if stage in meanings and (stage == "gradient" or "cost" not in meanings):
                 return stage, name or self.lone
         if "cost" in meanings:
             return "cost", ""

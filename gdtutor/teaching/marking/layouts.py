@@ -13,7 +13,7 @@ from gdtutor.descent.descent import Descent
 from gdtutor.teaching.marking.blame import has_own_start, reconsidered
 from gdtutor.teaching.marking.check import Check, check_reading
 from gdtutor.teaching.marking.choosing import ReadingChooser
-from gdtutor.teaching.marking.doubts import doubt_about, up_to_first_slip
+from gdtutor.teaching.marking.doubts import doubt_about, shows_no_step, up_to_first_slip
 from gdtutor.teaching.marking.excuses import excused
 from gdtutor.teaching.marking.headings import meanings_of
 from gdtutor.teaching.marking.look_ahead import look_ahead_marking
@@ -37,6 +37,7 @@ from gdtutor.teaching.marking.rivals import (
     sound_cells,
 )
 from gdtutor.teaching.marking.sheet import printed_sheet
+from gdtutor.teaching.marking.side_work import without_side_work
 from gdtutor.teaching.marking.still_runs import stands_still
 from gdtutor.teaching.marking.traced.layout import traced_sheet
 
@@ -122,7 +123,7 @@ def _by_best_layout(chooser: ReadingChooser, tries_settings: bool = True) -> Rev
         if review := _with_no_layout(chooser, tries_settings and refusal.field == "columns"):
             return review
         raise
-    check = excused(_recounted(chooser, check) or check)
+    check = without_side_work(excused(_recounted(chooser, check) or check), chooser.series)
     if check.is_right:
         return Review(check, None)
     traced = None if _is_a_plain_loop(check, chooser) else _traced(chooser)
@@ -220,6 +221,7 @@ def review_of_slips(chooser: ReadingChooser, check: Check, tries_settings: bool)
         return Review(replace(check, marking=theirs), None, looks_ahead=True)
     marking = reconsidered(check)
     is_in_doubt = check.marking.mistakes or check.unread_rows or check.unread_columns
+    tries_settings &= not shows_no_step(check)
     other = other_settings(chooser, check) if is_in_doubt and tries_settings else None
     if other and "rate" in other.changes and stands_still(marking.marks):
         other = None  # some tiny α leaves any weights where they were

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -15,21 +15,26 @@ from gdtutor.descent.experiment import HandCell
 from gdtutor.descent.step_table import column_key
 from gdtutor.teaching.marking.columns import result_letter
 from gdtutor.teaching.marking.kinds import KINDS, slips_of
-from gdtutor.teaching.marking.leaps import period_of
 from gdtutor.teaching.marking.marks import UNNAMED, Mark, Status
 from gdtutor.teaching.marking.method import COST_STAGES, RowRules
 from gdtutor.teaching.marking.rounding import (
     AS_WRITTEN,
     MOST_DRIFTING_STEPS,
+    SINGLE_OVERFLOW,
     WAY_COUNT,
     Paper,
     drift_size,
     is_as_printed,
     settled,
 )
-from gdtutor.teaching.marking.row import StageRule, StageValues, WorkedRow
-from gdtutor.teaching.marking.series import significant_digits
-from gdtutor.teaching.marking.skipping import leap, skipped_row
+from gdtutor.teaching.marking.row import StageValues, WorkedRow
+from gdtutor.teaching.marking.series import WrittenSeries, significant_digits
+from gdtutor.teaching.marking.skipping import (
+    LONGEST_GAP_ON_PAPER,
+    LongGaps,
+    search_steps,
+    skipped_row,
+)
 from gdtutor.teaching.marking.slips.right_ways import original_units, printed_costs, right_ways
 from gdtutor.teaching.marking.slips.slip import Slip
 from gdtutor.teaching.marking.written import Written, as_number, is_blank
@@ -37,11 +42,9 @@ from gdtutor.teaching.marking.written import Written, as_number, is_blank
 DIRECTIONS = {"up": 1, "down": -1, "stay": 0}
 
 _WEIGHTS = ("before", "after")
-_LONGEST_GAP_ON_PAPER = 40  # a longer run of skipped steps was done by a program
 _ROWS_OF_A_HABIT, _STEPS_BY_HAND, _MOST_DECIMALS = 5, 5, 20
 _MOST_UNEXPLAINED = 2  # after so many rows, a slip that gives a much later cell is chance
-_SEARCH_WORK = 800_000_000  # in multiplications, for the skipped steps that are taken again
-_SHORT_SEARCH = 5_000  # steps
+_DOUBLE = 1e-3  # 64-bit weights may still come from 32-bit data
 _STEPS_PER_LINE_SEARCH = 400  # what one counts as, where no formula gives its α
 
 
@@ -57,6 +60,7 @@ class Marker:
         names_slips: bool = True,
         by_program: bool = False,
         is_printed: bool = False,
+        long_gaps: LongGaps | None = None,
     ) -> None:
         self._names_slips = names_slips  # finding them takes most of the time
         self._by_program = by_program  # so it may have a program's bugs, and a program's ways
@@ -71,11 +75,7 @@ class Marker:
         self._skipped = 0  # all the steps so far that the table leaves out
         self._habits: list[Slip] = []
         self._unexplained = 0  # the latest rows in which nothing explains any cell
-        # Another program's shuffled rows are not ours, so a long search would find nothing.
-        is_shuffled = bool(truth.batches and truth.experiment.shuffle)
-        self._search_left = (
-            _SHORT_SEARCH if is_shuffled else max(_SEARCH_WORK // truth.work, _SHORT_SEARCH)
-        )
+        self._search_left, self._long_gaps = search_steps(truth), long_gaps or LongGaps(truth)
         self._last, self._gap = self._start(), 0  # the row above, and the steps skipped since
 
     def marks(self) -> Iterator[list[Mark]]:
@@ -92,7 +92,7 @@ class Marker:
         self._skipped += max(self._gap, 0)
         typed = {index: as_number(text) for index, text in texts.get("after", {}).items()}
         new_weights = {index: cell.value for index, cell in typed.items() if cell}
-        row = WorkedRow(step, self._skip_to(step, {}), new_weights=new_weights)
+        row = WorkedRow(step, self._skip_to(step), new_weights=new_weights)
         marks: list[Mark] = []
         for stage, rule in self.method.rules.items():
             if step == 0 and stage in self.method.carried:
@@ -107,7 +107,9 @@ class Marker:
                     self.has_slipped &= bool(self.truth.optimizer.state)
                 marks += [self._direction(row, index) for index in texts.get("direction", {})]
         self._last = self.rows[step] = row
-        is_unexplained = all(mark.kinds == UNNAMED for mark in marks)
+        # A program's costs follow from its own weights, however wrong those are.
+        judged = (m for m in marks if m.kinds or self._gap <= LONGEST_GAP_ON_PAPER)
+        is_unexplained = {mark.kinds for mark in judged} == {UNNAMED}
         self._unexplained = self._unexplained + 1 if is_unexplained else 0
         if self.has_slipped and self._goes_nowhere(row):
             return [m if m.status == "wrong" else replace(m, status="idle") for m in marks]
@@ -162,7 +164,7 @@ class Marker:
     def _with_habit(self, cell: Written, row: WorkedRow, index: int) -> Floats:
         """Near the minimum, rounding can hide a habit. One way goes on with its unseen digits."""
         values, stages = row.cells["after"][:, index].copy(), self._open_stages(row.step, "after")
-        if "gradient" not in self.texts[row.step] and self._gap <= _LONGEST_GAP_ON_PAPER:
+        if "gradient" not in self.texts[row.step] and self._gap <= LONGEST_GAP_ON_PAPER:
             habit = self._trial(self._habits[0], row, "after", stages).cells["after"][:1, index]
             values[0] = habit[0] if self._fits(cell, habit, "after", index) else values[0]
         return values
@@ -200,7 +202,7 @@ class Marker:
             if gap > 0 and slip.kind and self._unexplained >= _MOST_UNEXPLAINED:
                 return False
             is_paper_way = not slip.kind and slip.is_habit and "gradient" in slip.rules
-            if is_paper_way and gap > _LONGEST_GAP_ON_PAPER:
+            if is_paper_way and gap > LONGEST_GAP_ON_PAPER:
                 return False
             is_a_printed_cost = not slip.kind and slip.rules.keys() == {"cost"}
             if math.isnan(cell.value) and not (slip in self._habits or is_a_printed_cost):
@@ -211,7 +213,7 @@ class Marker:
             return self._fits(cell, trials[slip].cells[stage][:, index], stage, index)
 
         # Over very many steps the search is slow, so there a known habit settles the matter.
-        is_long = max(gap, len(self.rows)) > _LONGEST_GAP_ON_PAPER
+        is_long = max(gap, len(self.rows)) > LONGEST_GAP_ON_PAPER
         is_long |= self._by_program and len(self.rows) > _ROWS_OF_A_HABIT
         effort = searching * (1 + max(gap, 0))
         found = [slip for slip in self._habits if is_long and explains(slip)] or [
@@ -249,7 +251,7 @@ class Marker:
         texts = self.texts[row.step]
         is_earlier = slip.is_habit and "before" in open_stages
         is_earlier &= not slip.rules.keys().isdisjoint(self.method.carried)
-        above = self._skip_to(row.step, slip.rules) if is_earlier else row.above
+        above = self._skip_to(row.step, slip) if is_earlier else row.above
         trial = WorkedRow(row.step, above, dict(row.cells), row.new_weights)
         for name in (name for name in row.cells if name in open_stages):
             rule = slip.rules.get(name, self.method.rules[name])
@@ -273,40 +275,29 @@ class Marker:
                 row.cells[name][:, taken] = trial.cells[name][:, taken]
         row.above = above
 
-    def _skip_to(self, step: int, wrong_rules: Mapping[str, StageRule]) -> StageValues:
+    def _skip_to(self, step: int, slip: Slip | None = None) -> StageValues:
         """The row above this one, reached through any steps that the table skips."""
-        skipped, above = range(self._last.step + 1, step), self._last.cells
-        if (
-            "after" in wrong_rules
-            and self._last.step
-            and "after" not in self.texts[self._last.step]
-        ):
-            above = {**above, "after": wrong_rules["after"](self._last)}
+        last, method, wrong_rules = self._last, self.method, slip.rules if slip else {}
+        skipped, above = range(last.step + 1, step), last.cells
+        if "after" in wrong_rules and last.step and "after" not in self.texts[last.step]:
+            above = {**above, "after": wrong_rules["after"](last)}
         if not skipped:
             return above
-        rules = {s: wrong_rules.get(s, self.method.rules[s]) for s in self.method.carried}
-        if is_long := len(skipped) > _LONGEST_GAP_ON_PAPER:
+        rules = {stage: wrong_rules.get(stage, method.rules[stage]) for stage in method.carried}
+        if len(skipped) <= LONGEST_GAP_ON_PAPER:
+            self._search_left -= len(skipped) * bool(slip)
+            for number in skipped:
+                above = skipped_row(number, above, rules, self.paper)
+            self._report()
+        else:
             above = {stage: values[:1] for stage, values in above.items()}
-        if is_long and not wrong_rules and not self.has_slipped:
             # The true run ends where its cost overflows, which its weights may outlast.
-            known = max(min(step - 1, self.truth.trace.last), self._last.step)
-            if known > self._last.step:
-                above = {stage: self.method.true(known, stage)[None] for stage in rules}
-            skipped = range(known + 1, step)
-        if is_long:
-            above, skipped = leap(self.method, above, rules, skipped)
-        for number in skipped:
-            above, last = skipped_row(number, above, rules, None if is_long else self.paper), above
-            self._search_left -= bool(wrong_rules)
-            if number % 20 == 0:
-                self._report()
-                if wrong_rules and self._search_left < 0:
-                    above = {stage: values * math.nan for stage, values in above.items()}
-                is_still = period_of(self.truth) == 1 and all(
-                    (above[s] == last[s]).all() for s in rules
-                )
-                if is_still or np.isnan(above["after"]).all():
-                    break
+            known = min(step - 1, self.truth.trace.last)
+            if known > last.step and not (slip or self.has_slipped):
+                above = {stage: method.true(known, stage)[None] for stage in rules}
+                skipped = range(known + 1, step)
+            kind = slip.kind if slip else None
+            above = self._long_gaps.end(method, above, rules, skipped, kind, self._report)
         return {s: np.resize(values, (WAY_COUNT, values.shape[1])) for s, values in above.items()}
 
     def _noted(self, values: Floats, written: Mapping[int, str]) -> Floats:
@@ -327,7 +318,7 @@ class Marker:
         if self._by_program and self._skipped and math.isfinite(cell.value):
             first = self.method.true(int(stage != "cost"), stage)[index]
             size = drift_size(cell.value, first, stage == "cost")
-        if self._is_printed and stage == "after":
+        if self._is_printed and stage == "after" and self.truth.model.on_data:
             size = max(size, 5 * abs(self.truth.trace.weights[0, index]))
         drifts = min(self._skipped + 1, MOST_DRIFTING_STEPS)
         # With no data to subtract, weights that fall to 0 leave their early errors behind.
@@ -336,7 +327,16 @@ class Marker:
             size = max(size, 5 * drifts * np.nanmax([abs(cell.value), *abs(weights)]))
         else:
             size *= drifts
-        return self.paper.fits(cell, values.tolist(), size, between)
+        return self.paper.fits(cell, values.tolist(), size * self._precision, between)
+
+    @cached_property
+    def _precision(self) -> float:
+        """Of its program, as a share of that of 32-bit numbers. A cost may be averaged in 64."""
+        rows = islice(self.texts.values(), _ROWS_OF_A_HABIT)
+        stages = (row.get(stage, {}) for row in rows for stage in ("after", "gradient"))
+        written = WrittenSeries.of([text for stage in stages for text in stage.values()])
+        is_double = (~written.may_be_single & (abs(written.values) < SINGLE_OVERFLOW)).any()
+        return _DOUBLE if is_double else 1
 
     def _goes_nowhere(self, row: WorkedRow) -> bool:
         before = row.cells["before"][AS_WRITTEN]

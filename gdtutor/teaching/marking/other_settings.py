@@ -24,13 +24,14 @@ from gdtutor.teaching.marking.leaps import affine_map, nearest_count, period_of,
 from gdtutor.teaching.marking.marks import UNEXPLAINED
 from gdtutor.teaching.marking.pasted.runs import printed_rates
 from gdtutor.teaching.marking.readings import TableReading
-from gdtutor.teaching.marking.round_settings import round_settings
+from gdtutor.teaching.marking.round_settings import other_methods, round_settings
 from gdtutor.teaching.marking.series import WrittenSeries, significant_digits
 from gdtutor.teaching.marking.written import as_number
 
 _READINGS_TRIED, _MOST_WORK = 12, 3_000_000
 _FEWEST_DIGITS = 3  # a shorter result is on the run somewhere by chance
 _ROUNDING = 5e-3
+_SETTINGS = ("rate", "start", "shuffle", "optimizer", "momentum_form", "beta", "beta2")
 _DIGITS, _MOST_SHIFTED, _LONG_SHUFFLED_RUN = 8, 12, 2_000
 
 
@@ -69,6 +70,9 @@ class OtherSettings:
                 if any(m.stage == "before" or not m.step for m in self.check.marking.marks):
                     return _("the start {start}", start=start)
                 return _("another start, such as {start}", start=start)
+            case "beta" | "beta2":
+                letter = "β₂" if key == "beta2" else "β"
+                return left_to_right(f"{letter} = {brief(getattr(experiment, key))}")
             case "steps":
                 return _("the number of steps set to {n}", n=grouped(experiment.steps))
             case "shuffle":
@@ -153,6 +157,8 @@ def _candidates(chooser: ReadingChooser, check: Check | None) -> Iterator[Experi
     if is_exact or (check and _has_the_given_cost(check)):
         choices = [choice for choice in choices if choice.problem is given.problem]
     yield from choices
+    # The first step is the same for any β.
+    yield from other_methods(readings, truth, chooser.sheet.text) if is_unexplained else ()
     if is_exact:
         return
     for rate in printed_rates(chooser.sheet.text)[:_READINGS_TRIED] if given.has_fixed_rate else ():
@@ -259,7 +265,7 @@ def _changes(given: Experiment, other: Experiment) -> dict[str, object]:
     pairs: list[tuple[str, object, object]] = [
         (key, given.problem, other.problem) for key in ("cost", "scaling")
     ]
-    pairs += [(key, given, other) for key in ("rate", "start", "shuffle", "momentum_form")]
+    pairs += [(key, given, other) for key in _SETTINGS]
     changes = {
         key: dict(other.start) if key == "start" else getattr(theirs, key)
         for key, ours, theirs in pairs

@@ -71,7 +71,7 @@ class Review:
 
     @property
     def is_right(self) -> bool:
-        return self.is_whole and not (self.has_slip or self.other)
+        return not (self.has_slip or self.other) and self.is_whole
 
     @property
     def has_slip(self) -> bool:

@@ -19,7 +19,7 @@ from gdtutor.teaching.marking.marks import UNNAMED
 from gdtutor.teaching.marking.pasted.equations import equations_in
 from gdtutor.teaching.marking.pasted.typeset import is_step_heading
 from gdtutor.teaching.marking.review import Review
-from gdtutor.teaching.marking.rivals import right_cells
+from gdtutor.teaching.marking.rivals import names_its_slip, right_cells
 from gdtutor.teaching.marking.sheet import Sheet
 from gdtutor.teaching.marking.worked_solution import WorkedSolution
 from gdtutor.teaching.marking.written import as_value
@@ -85,6 +85,7 @@ def _in_rows_or_in_prose(chooser: ReadingChooser) -> Review:
             return own
         raise
     is_a_table |= "step" in review.check.keys and not review.check.sheet.is_printed
+    is_a_table &= len({*review.check.keys} - {"", "step"}) > 1 or names_its_slip(review)
     if review.check.has_failure or (is_a_table and review.mistakes):
         return review
     if review.is_settled:

@@ -40,11 +40,14 @@ def is_on_this_run(review: Review) -> bool:
 
 def is_plainly_wrong(review: Review) -> bool:
     """Whether a table names its steps and the column of its slip, and has a sound cell."""
-    check = review.check
-    named = match_headings(check.sheet.headings, check.table.descent)
-    has_names = review.mistakes and {"step", review.mistakes[0].first.column} <= {*named}
-    follows_on = any(not mark.kinds for mark in check.marking.marks if mark.step)
-    return bool(has_names and follows_on and not check.sheet.is_printed)
+    follows_on = any(not mark.kinds for mark in review.check.marking.marks if mark.step)
+    return names_its_slip(review) and follows_on and not review.check.sheet.is_printed
+
+
+def names_its_slip(review: Review) -> bool:
+    """Whether the headings name the steps, and the column of the first slip."""
+    named = match_headings(review.check.sheet.headings, review.check.table.descent)
+    return bool(review.mistakes) and {"step", review.mistakes[0].first.column} <= {*named}
 
 
 def bears_out_a_start(review: Review) -> bool:

@@ -100,7 +100,8 @@ def is_as_printed(cell: Written, true: float, may_be_cut: bool) -> bool:
     is_cut = may_be_cut and 0 <= error * math.copysign(1, true) < 2 * cell.half_unit
     is_rounded = abs(error) <= cell.half_unit * (1 + 1e-9)
     # A 32-bit number that comes from a small difference has lost some of its digits.
-    is_single = cell.half_unit > 1e-10 * abs(true) or float(np.float32(cell.value)) == cell.value
+    is_single = abs(float(np.float32(cell.value)) - cell.value) <= cell.half_unit
+    is_single |= cell.half_unit > 1e-10 * abs(true)
     is_near = is_single and math.isclose(cell.value, true, rel_tol=SINGLE_DIFFERENCE)
     return is_near or ((cell.decimals or 0) > 0 and (is_rounded or is_cut))
 

@@ -40,7 +40,7 @@ _NO_OUTPUT = re.compile(r"(?m)^(?:.*[a-z]Warning: .*(?:\n  \S.*)?| *```.*| *(?:#
 _NO_FRACTION = re.compile(r"(?<!\d)۰/\d|\d/۰")  # so this table's slashes are decimal marks
 _SLASH = "⁄"
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
-_LIST_NUMBER = re.compile(r"(?m)^( *[0-9]+)[.)](?= )")
+_LIST_NUMBER = re.compile(r"(?m)^ *(?:([0-9]+)[.)]|\(?[a-e]\))(?= )")
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def sheet_of_text(text: str, descent: Descent) -> Sheet:
     # ۲/۵ may be a fraction or 2.5, which only its own digits can show.
     text = PERSIAN_SLASH.sub("." if _NO_FRACTION.search(text) else _SLASH, text)
     text = without_markup(_NO_OUTPUT.sub("", tidied(text)))
-    text = _LIST_NUMBER.sub(r"\1 ", text)
+    text = _LIST_NUMBER.sub(lambda item: item[0][:-1] + " " if item[1] else "", text)
     names = descent.parameters
     lines = [as_a_sum(line, names) for line in text.splitlines() if not _RULE.fullmatch(line)]
     lines = with_single_tabs(lines)

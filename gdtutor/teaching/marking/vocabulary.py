@@ -14,7 +14,7 @@ from gdtutor.teaching.marking.pasted.markup import without_markup
 COUNTER = (
     r"(?:(?<![^\W\d])(?<!s/)(?i:steps?|it(?:er|r)s?|it[eé]ra[ctzç]\w+|epochs?|ep|[eé]po(?:ca|que|che)"
     r"|iterasi|iterasyon|adım|krok|it(?=\.[ ]?[0-9]|[ ]+[0-9]+[ ]{2})"
-    r"|pass|pass?o|schritt|round|updates|update(?=[ ][0-9]+\b|\(s)"
+    r"|pass|pass?o|schritt|round|updates|update(?=[ ]+[0-9]+\b|\(s)"
     r"|итераци\w|эпох\w|шаг|گام|تکرار)(?:\(s\)|[ _](?i:number|num|no\.?))?(?![^\W\d])"
     r"|迭代|第|エポック|ステップ|반복|(?<=[0-9])(?:회|回)|(?<=[a-z])@)"
 )
@@ -46,9 +46,10 @@ _VOCABULARY = {
     "误差 代价 損失 誤差 비용 손실 오차",
     "validation": "val valid validation اعتبارسنجی",
     "gradient": "grad grads gradient gradients slope derivative derivatives deriv g partial "
-    "مشتق شیب گرادیان 梯度 勾配",
-    "before": "before old current cur prev previous start قبل قبلی قدیم قدیمی فعلی پیش",
-    "after": "after new next updated بعد بعدی جدید پس تازه",
+    "gradiente derivada dérivée ableitung градиент производная "
+    "مشتق شیب گرادیان 梯度 勾配 导数 기울기",
+    "before": "before old current cur prev previous start atual قبل قبلی قدیم قدیمی فعلی پیش",
+    "after": "after new next updated novo nuevo nouveau neu بعد بعدی جدید پس تازه",
     "weight": "w theta thetas weight weights param params parameter parameters coef coefs "
     "coefficient coefficients "
     "وزن پارامتر 权重 权值 参数 重み 가중치 peso pesos poids gewicht вес веса",
@@ -75,6 +76,7 @@ _REWRITES = [
         (r"[{}*]", ""),
         (r"\b(?:i\.e|e\.g)\b", "namely"),
         (r"\w*\s*''(?:\s*\(.*?\))?", " curvature "),
+        (r"grad\s*(?:\^2?|2)(?![0-9])(?=\s*[jlf]\b)", " curvature "),
         (r"\bf_([xyz])\b", r"grad \1"),
         (r"\be\^", "exp "),
         (r"\|+([^|]+)\|+", r" norm \1 "),

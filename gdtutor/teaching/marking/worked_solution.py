@@ -23,6 +23,7 @@ from gdtutor.teaching.marking.marks import Mark
 from gdtutor.teaching.marking.pasted.equations import Equation
 from gdtutor.teaching.marking.series import WrittenSeries, significant_digits
 from gdtutor.teaching.marking.sheet import Sheet
+from gdtutor.teaching.marking.side_work import without_side_work
 from gdtutor.teaching.marking.solution_cells import SolutionCells
 from gdtutor.teaching.marking.traced.families import (
     FEWEST_DIGITS,
@@ -69,7 +70,9 @@ class WorkedSolution:
         sheet = replace(check.sheet, outside=left_over(self._read.lines, known))
         doubts = [Leftover(own.working, [own.result], False, False) for own in self._wrong_updates]
         doubts += [Leftover(n.item.label, [n.text], False, False) for n in self._doubtful]
-        return replace(check, reading=replace(check.reading, sheet=sheet), unread_outside=doubts)
+        reading = replace(check.reading, sheet=sheet)
+        check = replace(check, reading=reading, find_outside=lambda: doubts)
+        return without_side_work(check, self._series)
 
     @property
     def accounts_for_all(self) -> bool:
@@ -88,7 +91,8 @@ class WorkedSolution:
 
     def has_found(self, mark: Mark) -> bool:
         """Whether the cell was filled only because a number is near the true one."""
-        return Place(mark.step, mark.column) in self._cells
+        found = ((place.key, number.text) for place, number in self._cells.items())
+        return Place(mark.step, mark.column) in self._cells or (mark.column, mark.text) in found
 
     def is_a_result(self, mark: Mark) -> bool:
         return mark.text.rstrip(".") in self._read.results

@@ -1,7 +1,8 @@
 """A written sum that does not give its own result. That is a slip however the rest is read."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -28,6 +29,8 @@ from gdtutor.teaching.marking.written import as_number, as_shown
 _MOST_SUMS = 100
 _ROUNDED_ON_THE_WAY = 0.005  # of a result, unless it has so many digits that nothing was
 _MANY_DIGITS = 6
+_CANCELLATION = 5  # how much a difference of near numbers may enlarge their rounding
+_USUAL_BETAS = "0.99", "0.999"
 _UNITS = 1, 100, 1e3, 1e6  # a result may be in per cent, thousands or millions
 
 _PLAIN_UPDATE = re.compile(r"-?[0-9.]+ [-+] [0-9.]+(?: ?[*×·] ?(?:[0-9.]+|\(-?[0-9.]+\)))?")
@@ -62,8 +65,8 @@ def first_wrong_sum(text: str, series: TrueSeries) -> WrongSum | None:
     def is_a_cell(text: str) -> bool:
         return any(run.include([text], stage) for stage in ("after", "gradient", "cost"))
 
-    for (working, result, _following), value in _judged(text):
-        if value is None:
+    for (working, result, _following), value, _margin, is_right in _judged(text):
+        if is_right:
             continue
         # A short number is somewhere on the run by chance, so a working that gives a weight wins.
         is_short = significant_digits(result.rstrip("0")) < FEWEST_DIGITS
@@ -73,6 +76,9 @@ def first_wrong_sum(text: str, series: TrueSeries) -> WrongSum | None:
             is_wrong |= bool(_PLAIN_UPDATE.fullmatch(working))
         else:
             is_wrong = is_a_cell(f"{value:.4e}") or not run.include([result])
+            is_wrong |= run.include([f"{value:.6e}"], "example") and not run.include(
+                [result], "example"
+            )
         if is_wrong:
             return WrongSum(working, result, value)
     return None
@@ -81,41 +87,58 @@ def first_wrong_sum(text: str, series: TrueSeries) -> WrongSum | None:
 def intermediate_results(text: str) -> set[str]:
     """Those of right sums, without their signs, that a later right sum goes on from."""
     results, used = set[str](), set[str]()
-    for equation, value in _judged(text):
-        if value is None:
+    for equation, _value, _margin, is_right in _judged(text):
+        if is_right:
             used |= results.intersection(equation.operands)
             results.add(equation.result.lstrip("+-"))
     return used
 
 
+def operands_behind(results: Iterable[str], text: str) -> set[str]:
+    """Those, without their signs, of the right sums that lead to any of these results."""
+    wanted, operands = {result.strip("+-.") for result in results}, set[str]()
+    for own in reversed(_judged(text)):
+        if own.is_right and own.equation.result.strip("+-.") in wanted | operands:
+            operands.update(own.equation.operands)
+    return operands
+
+
 def wrong_results(text: str) -> set[str]:
-    return {equation.result for equation, value in _judged(text) if value is not None}
+    return {own.equation.result for own in _judged(text) if not own.is_right}
 
 
 @lru_cache(maxsize=4)
 def rounding_margins(text: str) -> dict[str, float]:
     """By the result of each right sum, how far the rounding of its operands could have moved it."""
-    right = (equation for equation, value in _judged(text) if value is None)
-    found = (
-        (own.result.rstrip("."), next(_values(own.working, _MANY_DIGITS), None)) for own in right
-    )
-    margins = dict[str, float]()
-    for result, value_and_margin in found:
-        margins[result] = max(
-            margins.get(result, 0), value_and_margin[1] if value_and_margin else 0
-        )
-    return margins
+    return {own.equation.result.rstrip("."): own.margin for own in _judged(text) if own.is_right}
+
+
+class _Judged(NamedTuple):
+    equation: Equation
+    value: float  # nan if it cannot be read
+    margin: float
+    is_right: bool
 
 
 @lru_cache(maxsize=4)
-def _judged(text: str) -> list[tuple[Equation, float | None]]:
-    return [(own, _value_if_wrong(own)) for own in islice(equations_in(text), _MOST_SUMS)]
+def _judged(text: str) -> list[_Judged]:
+    """A result takes its rounding on to the sums that use it, and an exact one takes none."""
+    judged, errors, worst = list[_Judged](), dict.fromkeys(_USUAL_BETAS, 0.0), 0.0
+    for own in islice(equations_in(text), _MOST_SUMS):
+        value, margin = next(_values(own.working, _MANY_DIGITS, errors), (math.nan, 0.0))
+        # Rounding also reaches later sums by ways that the text does not show.
+        reach = max(margin, _CANCELLATION * worst * abs(value))
+        judged.append(_Judged(own, value, reach, _is_right(own, errors)))
+        if (cell := as_number(own.result)) and abs(cell.value - value) <= 2 * cell.half_unit:
+            errors[own.result.strip("+-.")] = min(margin + abs(cell.value - value), cell.half_unit)
+            worst = max(worst, abs(cell.value / value - 1) if value else 0)
+    return judged
 
 
-def _value_if_wrong(equation: Equation) -> float | None:
-    """None if the sum is right in some fair reading, or cannot be read."""
+def _is_right(equation: Equation, errors: Mapping[str, float]) -> bool:
+    """In some fair reading. So is a sum that cannot be read."""
     if not (cell := as_number(equation.result)):
-        return None
+        return True
     digits = significant_digits(equation.result)
     results = [own.value * unit for own in (cell, cell.other) if own for unit in _UNITS]
     # In "4 + 9 = 13/2 = 6.5" the first sum gives only the start of the second.
@@ -123,16 +146,21 @@ def _value_if_wrong(equation: Equation) -> float | None:
     last_digit = cell.half_unit * (4 if (cell.decimals or 0) > 1 else 1.99)
     if cell.value and not cell.decimals:
         last_digit = min(last_digit, max(0.1 * abs(cell.value), cell.half_unit))
-    found = list(_values(equation.working, digits))
+    found = list(_values(equation.working, digits, errors))
     for value, margin in found:
-        margin += last_digit + abs(value) * (_ROUNDED_ON_THE_WAY if digits < _MANY_DIGITS else 1e-6)
+        # A sum that comes out evenly at the decimals written left nothing to round on the way.
+        is_even = cell.decimals and math.isclose(value, round(value, cell.decimals), rel_tol=1e-12)
+        share = _ROUNDED_ON_THE_WAY if digits < _MANY_DIGITS and not is_even else 1e-6
+        margin += (cell.half_unit if is_even else last_digit) + share * abs(value)
         is_right = not all(abs(value - result) > margin for result in results)
         if is_right or goes_on.agrees(np.array([abs(value)]))[:1].any():
-            return None
-    return found[0][0] if found else None
+            return True
+    return not found
 
 
-def _values(working: str, digits: int) -> Iterator[tuple[float, float]]:
+def _values(
+    working: str, digits: int, errors: Mapping[str, float]
+) -> Iterator[tuple[float, float]]:
     """In each fair reading, with how far its rounded operands could move it."""
     working = working.replace("x", "×").replace("e×p", "exp")
     spellings = [working.replace(",", "."), working.replace(",", "")]
@@ -142,7 +170,8 @@ def _values(working: str, digits: int) -> Iterator[tuple[float, float]]:
         texts = Equation(spelling, "", "").operands
         # The first column has the operands as written, and each other one nudges one of them.
         columns = np.array([[float(text)] for text in texts])
-        columns = columns + np.diag(_roundings(texts, digits), 1)[:-1]
+        roundings = map(errors.get, texts, _roundings(texts, digits))
+        columns = columns + np.diag([*roundings], 1)[:-1]
         with suppress(UserError), np.errstate(all="ignore"):
             if not re.search(r"[0-9.] +[0-9.]", spelling):
                 values = evaluate(parse(formula, names), dict(zip(names, columns, strict=True)))

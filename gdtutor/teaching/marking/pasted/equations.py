@@ -18,14 +18,17 @@ _CLAUSE_END = re.compile(r"[\n|;:，；。、→⇒]|[-=]>|[<>!=]=|[,.](?=\s)|(?
 _ARITHMETIC = re.compile(r"(?:[-+*×·/÷^√²³½(){}\[\]0-9., ]|\b(?:sqrt|exp|ln|e|x)\b|[0-9]e[-+0-9])+")
 _OPERATION = re.compile(r"[0-9)\]}²³] *(?:[*×·/÷^²³(x]|(?<!e)[-+])|[√½]|sqrt|exp|ln")
 _VECTOR = re.compile(r"[(\[]([^()\[\],]+(?:,[^()\[\],]+)+)[)\]]")
+_DOT_PRODUCT = re.compile(rf"{_VECTOR.pattern} ?· ?{_VECTOR.pattern}")
 _RESULT = re.compile(
     rf"(?:{_VECTOR.pattern}|(?P<number>{PLAIN}(?:,[0-9]+)*(?:\.[0-9]+)?))"
     r"(?=\.*$|\.* +(?![-+*×·/÷^x%0-9]|[(\[][-0-9]))"
 )
 _UPDATE = re.compile(r"\(?(?P<start>-?[0-9.,]+)\)? ?[-+] ?(?:\(?(?P<rate>[0-9.,]+)\)? ?[(×*·])?")
 _WORDS_BEFORE = re.compile(
-    r".*(?:\b(?:is|was|be|becomes|gives|get|es|est|ist|MSE|[Ll]oss|[Cc]ost) |[为是]) ?(?=-?[0-9(])"
+    r".*(?:\b(?:is|was|be|becomes|gives|get|to|from|and|so|then|es|est|ist"
+    r"|MSE|[Ll]oss|[Cc]ost) |[为是]) ?(?=-?[0-9(])"
 )
+_SPACED_ENTRIES = re.compile(r"[(\[]-?[0-9]+,[0-9]+, -?[0-9]+,[0-9]+[,)\]]")
 _LITERAL = re.compile(r"[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?")
 
 
@@ -55,16 +58,17 @@ def equations_in(text: str) -> Iterator[Equation]:
     while (joined := _SAME_NAME_BELOW.sub(_joined, text)) != text:
         text = joined
     for clause in _clauses(text):
+        if _SPACED_ENTRIES.search(clause):  # so a comma with no space is a decimal mark
+            clause = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", clause)
         workings: list[str] = []
         for side in (side.strip() for side in clause.split("=")):
             result = _RESULT.match(side)
             if workings and result and not re.search(r"[0-9)] [-+] ", result[0]):
                 for working, following in zip(workings, [*workings[1:], ""], strict=True):
                     yield from _by_entry(working, result, following)
-                workings = []
-            else:
-                side = _WORDS_BEFORE.sub("", side[-2 * _LONGEST_SUM :])
-                workings = [*workings, side] if _is_working(side) else []
+                workings, side = [], side[result.end() :] * bool(_WORDS_BEFORE.match(side))
+            side = _WORDS_BEFORE.sub("", side[-2 * _LONGEST_SUM :])
+            workings = [*workings, side] if _is_working(side) else []
 
 
 def _joined(lines: re.Match[str]) -> str:
@@ -89,6 +93,8 @@ def _is_working(side: str) -> bool:
 
 
 def _by_entry(working: str, result: re.Match[str], following: str) -> Iterator[Equation]:
+    if result["number"]:
+        working = _DOT_PRODUCT.sub(_multiplied_out, working)
     vectors = [vector.split(",") for vector in _VECTOR.findall(working)]
     if result["number"]:
         yield from [Equation(working, result["number"], following)] * (not vectors)
@@ -99,6 +105,12 @@ def _by_entry(working: str, result: re.Match[str], following: str) -> Iterator[E
         template = _VECTOR.sub("(%s)", working)
         for entry, *operands in zip(entries, *vectors, strict=True) if "," not in template else ():
             yield Equation(template % tuple(map(str.strip, operands)), entry.strip(), "")
+
+
+def _multiplied_out(product: re.Match[str]) -> str:
+    left, right = (vector.split(", ") for vector in product.groups())
+    terms = " + ".join(f"({a}) × ({b})" for a, b in zip(left, right, strict=False))
+    return f"({terms})" if len(left) == len(right) > 1 else product[0]
 
 
 def _entries(working: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Markdown and LaTeX as the plain text that they would show."""
 
+import html
 import re
 
 from gdtutor.base.numerals import FROM_SUPERSCRIPTS
@@ -13,7 +14,8 @@ _SIGNS = GREEK | {
     "dots": "…", "ldots": "…", "cdots": "…", "vdots": "…", "leftarrow": "←", "gets": "←",
     "to": "→", "rightarrow": "→", "Rightarrow": "→", "implies": "→", "therefore": "→",
     "bigtriangledown": "∇", "triangledown": "∇", "Longrightarrow": "→", "longrightarrow": "→",
-    "|": "‖", "lVert": "‖", "rVert": "‖", "{": "(", "}": ")", "langle": "(", "rangle": ")",
+    "|": "‖", "Vert": "‖", "lVert": "‖", "rVert": "‖",
+    "{": "(", "}": ")", "langle": "(", "rangle": ")",
     "%": "%", "_": "_", "#": "#", "&": "and", "(": "", ")": "", "[": "", "]": "",
 }  # fmt: skip
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
@@ -23,7 +25,7 @@ _DEPTH = 3  # of commands inside commands
 _FRAME = re.compile(
     rf"\\(?:begin|end)\{{[a-z*]+\}}(?:\[\w+\])?(?:{_GROUP})*|\\(?:caption|label|cline|[a-z]*color){_GROUP}"
     r"|\\(?:hline|[a-z]+rule|end[a-z]+|addlinespace|centering|gdrtl|gdltr)\b(?:\[[\w.]+\])?"
-    rf"|\\(?:left|right|[bB]igg?[lr]?|displaystyle|nonumber|rm|bf)(?![A-Za-z])"
+    rf"|\\(?:left|right|[bB]igg?[lr]?|displaystyle|nonumber|rm|bf|pmb(?!\{{))(?![A-Za-z])"
     rf"|(?:\||\\vert)_(?:{_GROUP}|\w)"
 )
 _MATRIX = re.compile(
@@ -36,16 +38,18 @@ _BREAK_IN_A_FORMULA = re.compile(
     r"(?<![\\$\[\s])\s*\n\s*(?=[-+=]|\\(?:begin\{[bp]m|approx|times|cdot|left))|(?<=[-+=])[ ]*\n\s*"
 )
 _FONT = re.compile(
-    rf"\\(?:math[a-z]+|text[a-z]*|boxed|boldsymbol|bm|vec|emph|underline|ensuremath|num|mbox"
+    rf"\\(?:math[a-z]+|text[a-z]*|boxed|boldsymbol|bm|pmb|vec|emph|underline|ensuremath|num|mbox"
     rf"|operatorname|multicolumn\{{[0-9]+\}}\{{[^{{}}]*\}}) ?{_GROUP}"
 )
 _FRACTION = re.compile(rf"\\[dt]?frac{_ARGUMENT}{_ARGUMENT}")
 _HAT = re.compile(rf"\\(?:wide)?hat{_ARGUMENT}")
 _COMMAND = re.compile(r"\\(?:([A-Za-z]+)|(.))( (?=\w))?")
+_DECIMAL_COMMA = re.compile(r"\b0\{,\}|\{,\}(?![0-9]{3}\b)")
 _IN_DOLLARS = re.compile(r"\$[^$\n]{0,200}[^$\s]\$")
 
 _EMPHASIS = re.compile(r"\*\*(?:(?<![\w)]..)|(?<=\S..)(?![\w(]))|`|</?su[bp]>")
 _TAG = re.compile(r"</?(?:[bip]|em|strong|code|pre|span|div|li|[ou]l|h[1-6])(?: [^<>\n]*)?>")
+_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{2,5});")
 _LINE_BREAK = re.compile(r"(?<=([0-9]))<br ?/?>|<br ?/?>")
 _UNIT_VECTORS = re.compile(r"(-?[0-9.]+) ?i\u0302? ?(?:\+|(-)) ?([0-9.]+) ?j\u0302?(?![A-Za-z])")
 _SPACED_DOTS = re.compile(r"\.(?: \.){2,}|…{2,}|·{3,}")
@@ -86,13 +90,15 @@ def without_markup(text: str) -> str:
 
 def without_tags(text: str) -> str:
     """For running text. A table's headings stay as they were typed."""
-    return _TAG.sub("", text)
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), _TAG.sub("", text))
 
 
 def _without_latex(text: str) -> str:
     text = _DISPLAY.sub(lambda maths: _BREAK_IN_A_FORMULA.sub(" ", maths[0]), text)
     text = _MATRIX.sub(_vector, text)
     text = re.sub(r"\\\\\*?(?:\[\w+\])?", "\n", text.replace(r"\textsubscript", "_"))
+    if _DECIMAL_COMMA.search(text):  # only its braces tell it from the commas of a vector
+        text = text.replace("{,}", ".")
     text = re.sub(r"(?<=[0-9])(?:\{([,.])\}|\\,)(?=[0-9])", r"\1", _FRAME.sub("", text))
     # A bar inside a formula parts no cells, and nor does the & that lines up its signs.
     text = _IN_DOLLARS.sub(lambda maths: maths[0].replace("\\|", "‖").replace("|", "‖"), text)
@@ -114,7 +120,9 @@ def _fraction(found: re.Match[str]) -> str:
     top, bottom = (found[1] or found[2] or "").strip(), (found[3] or found[4] or "").strip()
     top = f"({top})" if re.search(r".[-+/]", top) else top
     bottom = (
-        f"({bottom})" if re.search(r".[-+/*]|[0-9] ?(?:\(|\\(?:times|cdot))", bottom) else bottom
+        f"({bottom})"
+        if re.search(r".[-+/*]|[0-9] ?(?:\(|\\(?:times|cdot|sqrt))", bottom)
+        else bottom
     )
     # Digits on either side multiply it, and are no part of its own numbers.
     before, after = found.string[: found.start()][-1:], found.string[found.end() :][:1]

@@ -53,7 +53,8 @@ class Tracer:
         last = max((place.step for place in places.values()), default=0)
         counts = [*(n.counts[0] for n in singles if n.counts), *likely_steps, last]
         near = np.add.outer(np.outer(counts, self._series.strides).ravel(), [0, 1, -1])
-        places |= self._gathered(singles, np.append(near, range(_FIRST_STEPS)).clip(0, LAST_STEP))
+        near = near[near <= LAST_STEP].clip(0)
+        places |= self._gathered(singles, np.append(near, range(_FIRST_STEPS)))
         # A short number may be at a likely step by chance, and belong with some that are not.
         short = {number for number in singles if digits_in([number]) < FEWEST_DIGITS}
         begun = {n.item for n in singles.keys() - short if n in places and places[n].step}
