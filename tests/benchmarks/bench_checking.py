@@ -15,6 +15,10 @@ from gdtutor.teaching.marking.sheet import sheet_of_text
 
 X, Y = np.array([[1, 1], [2, 1], [4, 1], [5, 1]]), np.array([3, 4, 9, 12])
 PROBLEM = DataProblem(Dataset.of_numbers("d", {"x": X[:, 0], "y": Y}), "y", ("x",))
+LABELS = np.array([0, 1, 0, 1])
+CLASSES = DataProblem(
+    Dataset.of_numbers("d", {"x": X[:, 0], "y": LABELS}), "y", ("x",), cost="log-loss"
+)
 
 
 def measure():
@@ -28,6 +32,19 @@ def measure():
     for name, rate in {"right": 1e-4, "at another rate": 3e-4}.items():
         took = seconds(partial(_check, _log(20_000, rate), 1e-4))
         yield Figure(f"Check 20,000 printed lines, {name}", took, "s", 2)
+    text, descent = _sparse_log(), Descent(Experiment(CLASSES, 0.01))
+    took = seconds(lambda: review_sheet(sheet_of_text(text, descent), descent))
+    yield Figure("Check every 1,000th step of log loss, with an unknown bug", took, "s", 2)
+
+
+def _sparse_log():
+    w, lines = np.zeros(2), []
+    for step in range(10_001):
+        p = 1 / (1 + np.exp(-X @ w))
+        cost = -np.mean(np.log(np.where(LABELS, p, 1 - p)))
+        lines += [f"step {step}: cost {cost:.5f} weights {w.round(4)}"] * (step % 1000 == 0)
+        w = w - 0.01 * (p - LABELS) @ np.sqrt(X) / len(X)
+    return "\n".join(lines)
 
 
 def _check(text, rate):

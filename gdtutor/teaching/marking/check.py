@@ -14,6 +14,7 @@ from gdtutor.descent.descent import Descent
 from gdtutor.descent.step_table import StepColumn, StepTable
 from gdtutor.teaching.coach import Advice, advise
 from gdtutor.teaching.marking.choosing import ReadingChooser, no_column_error
+from gdtutor.teaching.marking.closing_rows import is_a_closing_row
 from gdtutor.teaching.marking.columns import known_columns
 from gdtutor.teaching.marking.hand import marking_of, private_copy
 from gdtutor.teaching.marking.headings import match_headings
@@ -209,9 +210,7 @@ def check_reading(chooser: ReadingChooser, first_rows: TableReading) -> Check:
         and not is_aside(row[0])
         and any(as_number(row[column]) for column in checked)
     ]
-    last = sheet.rows[max(unread)] if unread else []
-    is_after_all = reading.steps and max(unread, default=0) > max(reading.steps)
-    if last and (leftovers.is_the_minimum(last) or (is_after_all and leftovers.restates(last))):
+    if unread and is_a_closing_row(max(unread), reading, chooser.series):
         unread.remove(max(unread))
     marking, table = marking_of(marks), StepTable(chooser.truth)
     outside = cache(leftovers.doubtful_outside)

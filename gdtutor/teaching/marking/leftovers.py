@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdtutor.analysis.minimum import minimum_of
 from gdtutor.base.language import _
 from gdtutor.descent.step_table import column_key, split_column_key
 from gdtutor.teaching.marking.by_products import ByProducts
 from gdtutor.teaching.marking.headings import meanings_of
 from gdtutor.teaching.marking.matching import ColumnMatcher
+from gdtutor.teaching.marking.other_answers import beside_the_weights, other_answers
 from gdtutor.teaching.marking.pasted.equations import equations_in
-from gdtutor.teaching.marking.pasted.lines import Labelled, PrintedLine
 from gdtutor.teaching.marking.readings import TableReading
 from gdtutor.teaching.marking.rounding import SINGLE_OVERFLOW
 from gdtutor.teaching.marking.series import TrueSeries, WrittenSeries, digits_of
@@ -29,7 +28,6 @@ from gdtutor.teaching.marking.vocabulary import (
     is_vague,
     names_run,
     names_whole_cost,
-    says,
     words_of,
 )
 from gdtutor.teaching.marking.written import as_number
@@ -37,8 +35,7 @@ from gdtutor.teaching.marking.wrong_sums import intermediate_results, rounding_m
 
 _UNIX_TIME = re.compile(r"[1-3][0-9]{9}(?:[0-9]{3}|\.[0-9]+)?")
 _OPERATOR = re.compile(r"[+*×·^Δ√%]|[\w ]-[\w (]|'{2}")
-_FEW_DIGITS, _NUDGE = 6, 0.011
-_WORDS_IN_A_NAME, _ROWS_COMPARED, _ITEMS_LOOKED_AT, _MOST_WEIGHTS = 3, 25, 100, 8
+_FEW_DIGITS, _WORDS_IN_A_NAME, _ROWS_COMPARED = 6, 3, 25
 
 
 class Leftover(NamedTuple):
@@ -106,92 +103,20 @@ class Leftovers:
             list(filter(self._is_doubtful, self._outside())) if self._reading.sheet.outside else []
         )
 
-    @np.errstate(all="ignore")
-    def is_the_minimum(self, row: list[str]) -> bool:
-        """Whether a row with no step has weights at which the slope is 0, and their cost."""
-        truth, keys = (
-            self._series.truth,
-            (k.replace("before:", "after:") for k in self._reading.keys),
-        )
-        cells = {key: text for key, text in zip(keys, row, strict=True) if as_number(text)}
-        w = WrittenSeries.of(
-            [cells.get(column_key("after", name), "") for name in truth.parameters]
-        )
-        if not np.isfinite(w.values).all() or len(w.values) > _MOST_WEIGHTS:
-            return False
-        H, g = truth.objective.hessian(w.values), truth.objective.gradient(w.values)
-        if not np.isfinite(H).all() or not np.isfinite(g).all():
-            return False
-        best = w.values - np.linalg.lstsq(H, g)[0]
-        cost = WrittenSeries.of([cells["cost"]] if "cost" in cells else [])
-        return bool(
-            w.agrees(best).all() and cost.agrees(np.array([truth.objective.cost(best)])).all()
-        )
-
-    def restates(self, row: list[str]) -> bool:
-        """Whether a row with no step has only the last step's cells again, or the best weights."""
-        series, last = self._series, np.array(self._last_steps[1:2])
-        cells = [
-            (k, text) for k, text in zip(self._reading.keys, row, strict=True) if as_number(text)
-        ]
-        written = WrittenSeries.of([text for _key, text in cells])
-        if all(key in series.main_keys for key, _text in cells):
-            return bool(written.agrees(np.hstack([series.at(k, last) for k, _text in cells])).all())
-        best = minimum_of(series.truth.model) if series.truth.objective.is_quadratic else None
-        found = written.agrees(best.values[:, None]).any(axis=0) if best else np.array([])
-        return found.sum() >= len(series.truth.parameters)
-
     def _outside(self) -> Iterator[Leftover]:
         """The numbers that are not on the run either, and are not said to be of something else."""
         lines, series = self._reading.sheet.outside, self._series
         places = Tracer(lines, series).places(self._last_steps)
         found = {number for number, at in places.items() if is_on_the_run(series, number, at)}
-        begun, others = {number.item for number in places}, set(self._of_other_runs())
+        begun = {number.item for number in places}
+        others = set(other_answers(lines, self._meanings, series.truth.experiment.rate))
+        if self._has_weights:
+            others.update(beside_the_weights(lines, self._meanings, series.truth))
         for family in families(lines):
             if left := [n for n in family if n not in found and n.item not in others]:
                 item, texts = left[0].item, [number.text for number in left]
                 is_part = item.is_part or item in begun or len(left) < len(family)
                 yield Leftover(item.label, texts, is_part or len(item.numbers) > 1, is_part)
-
-    def _of_other_runs(self) -> Iterator[Labelled]:
-        """Other answers, trials at other rates, the examples, and the cost at round weights."""
-        lines = self._reading.sheet.outside
-        for line in lines:
-            is_trial = self._names_another_rate(line)
-            yield from (item for item in line.items if is_trial or line.is_other_answer(item))
-            yield from filter(self._is_of_each_example, line.items)
-            if any(map(line.is_other_answer, line.items)):  # with what it is an answer for
-                yield from (item for item in line.items if not self._meanings[item.label].stage)
-            if self._series.truth.model.on_data and self._has_weights:  # f(4) is then a prediction
-                calls = (
-                    pair for pair in pairwise(line.items) if pair[0].label.endswith("argument")
-                )
-                yield from (item for call in calls if call[1].label == "f" for item in call)
-        items = [item for line in lines if not line.counts for item in line.items]
-        for point, cost in pairwise(items[:_ITEMS_LOOKED_AT] if self._has_weights else ()):
-            if self._is_a_test_of_the_cost(point, cost):
-                yield from (point, cost)
-
-    def _is_of_each_example(self, item: Labelled) -> bool:
-        truth = self._series.truth
-        rows = len(truth.model.design.training.y) if truth.model.design else 0
-        is_as_long = len(item.numbers) == rows > len(truth.parameters) and not item.is_part
-        return is_as_long and self._has_weights and not self._meanings[item.label].is_plain
-
-    def _names_another_rate(self, line: PrintedLine) -> bool:
-        rates = (as_number(item.numbers[0]) for item in line.items if says(item.label, "rate"))
-        return any(own and 0 < own.value != self._series.truth.experiment.rate for own in rates)
-
-    def _is_a_test_of_the_cost(self, point: Labelled, cost: Labelled) -> bool:
-        objective, w = self._series.truth.objective, WrittenSeries.of(point.numbers).values
-        if len(w) != len(objective.parameters):
-            return False
-        nudges = abs(w - self._series.truth.trace.weights[0])  # as for a finite difference
-        if (w.round(1) != w).any() and not ((nudges > 0).sum() == 1 and nudges.max() < _NUDGE):
-            return False
-        with np.errstate(all="ignore"):  # the bias may be first
-            costs = np.array([[objective.cost(own)] for own in (w, np.roll(w, -1))])
-        return bool(WrittenSeries.of(cost.numbers).agrees(costs).all(axis=1).any())
 
     def _is_doubtful(self, leftover: Leftover) -> bool:
         label, texts = leftover.label, leftover.texts

@@ -45,6 +45,7 @@ def review_sheet(
     if not keys and (compared := comparison(sheet, truth, of_one_run)):
         # A part that shows no step may be only a title, with the settings of the one run.
         has_no_steps = not any(run.has_steps for run in compared.compared)
+        has_no_steps |= not compared.check.marking.has_work
         # A method may be named only in passing.
         settings = {(run.experiment.rate, run.experiment.start) for run in compared.compared}
         is_in_passing = settings == {(truth.experiment.rate, truth.experiment.start)}

@@ -1,7 +1,7 @@
 """A run's columns as arrays, to compare many written numbers with at once."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdtutor.base.arrays import Floats, Indices
+from gdtutor.base.cache import CachedPerObject
 from gdtutor.base.progress import Progress
 from gdtutor.descent.descent import Descent
 from gdtutor.teaching.marking.columns import full_table
@@ -68,6 +69,12 @@ def _value_and_margin(text: str) -> tuple[float, float]:
     return (cell.value, cell.half_unit) if cell else (math.nan, math.nan)
 
 
+@CachedPerObject
+def _first_steps(_truth: Descent) -> dict[Hashable, int | None]:
+    """Each reading and layout of a text looks for much the same numbers."""
+    return {}
+
+
 class TrueSeries:
     def __init__(self, truth: Descent, progress: Progress) -> None:
         self.truth, self.progress, self.table = truth, progress, full_table(truth)
@@ -112,12 +119,25 @@ class TrueSeries:
         shifts: Sequence[int] = (),
     ) -> int | None:
         """The first at which each text agrees with one of its columns, so many steps on."""
+        asked, known = (str(cells), first, last, *shifts), _first_steps(self.truth)
+        if asked not in known:
+            known[asked] = self._first_step(cells, first, last, shifts)
+        return known[asked]
 
+    def _first_step(
+        self,
+        cells: Sequence[tuple[Sequence[str], str]],
+        first: int,
+        last: int,
+        shifts: Sequence[int],
+    ) -> int | None:
         def agreeing(steps: Indices, drifts: bool) -> NDArray[np.bool_]:
             found = np.ones(len(steps), bool)
             for (keys, text), shift in zip(cells, chain(shifts, repeat(0)), strict=False):
                 written = WrittenSeries.of([text])
                 found &= np.any([self.agrees(written, k, steps + shift, drifts) for k in keys], 0)
+                if not found.any():
+                    break
             return found
 
         for steps in self._stretches(first, last) if cells else ():

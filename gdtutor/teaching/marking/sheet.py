@@ -40,6 +40,7 @@ _NO_OUTPUT = re.compile(r"(?m)^(?:.*[a-z]Warning: .*(?:\n  \S.*)?| *```.*| *(?:#
 _NO_FRACTION = re.compile(r"(?<!\d)۰/\d|\d/۰")  # so this table's slashes are decimal marks
 _SLASH = "⁄"
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
+_SPACED_ENTRIES = re.compile(r"[(\[]-?[0-9]+,[0-9]+, -?[0-9]+,[0-9]+[,)\]]")
 _LIST_NUMBER = re.compile(r"(?m)^ *(?:([0-9]+)[.)]|\(?[a-e]\))(?= )")
 
 
@@ -83,7 +84,7 @@ def sheet_of_text(text: str, descent: Descent) -> Sheet:
     names = descent.parameters
     lines = [as_a_sum(line, names) for line in text.splitlines() if not _RULE.fullmatch(line)]
     lines = with_single_tabs(lines)
-    text = without_tags("\n".join(lines)).replace(_SLASH, ".")
+    text = _with_points(without_tags("\n".join(lines)).replace(_SLASH, "."))
     grid = typeset_table(lines, names) or plain_table(lines, names)
     grid = grid or typeset_table(lines, names, "\t")
     if grid and not (is_of_examples(grid, descent) or is_of_results(grid, names)):
@@ -102,6 +103,17 @@ def printed_sheet(text: str, descent: Descent) -> Sheet:
     _require_size(max(len(rows), 4 * len(headings)) <= MOST_ROWS)
     _require_size(len(rows) * len(headings) <= MOST_BYTES)
     return Sheet(headings, rows, text, lines, outside)
+
+
+def _with_points(text: str) -> str:
+    """In a vector such as (1,6, 0,6), a comma with no space after it is a decimal mark."""
+    if not _SPACED_ENTRIES.search(text):
+        return text
+    return re.sub(
+        r"[(\[][^()\[\]\n]*, [^()\[\]\n]*[)\]]",
+        lambda vector: re.sub(r"(?<=[0-9]),(?=[0-9])", ".", vector[0]),
+        text,
+    )
 
 
 def _with_slash(cell: str) -> str:

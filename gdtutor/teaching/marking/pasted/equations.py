@@ -28,7 +28,6 @@ _WORDS_BEFORE = re.compile(
     r".*(?:\b(?:is|was|be|becomes|gives|get|to|from|and|so|then|es|est|ist"
     r"|MSE|[Ll]oss|[Cc]ost) |[为是]) ?(?=-?[0-9(])"
 )
-_SPACED_ENTRIES = re.compile(r"[(\[]-?[0-9]+,[0-9]+, -?[0-9]+,[0-9]+[,)\]]")
 _LITERAL = re.compile(r"[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?")
 
 
@@ -58,8 +57,6 @@ def equations_in(text: str) -> Iterator[Equation]:
     while (joined := _SAME_NAME_BELOW.sub(_joined, text)) != text:
         text = joined
     for clause in _clauses(text):
-        if _SPACED_ENTRIES.search(clause):  # so a comma with no space is a decimal mark
-            clause = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", clause)
         workings: list[str] = []
         for side in (side.strip() for side in clause.split("=")):
             result = _RESULT.match(side)
