@@ -166,6 +166,7 @@ def _candidates(chooser: ReadingChooser, check: Check | None) -> Iterator[Experi
     if readings and len(readings[0].steps) == 1 and is_unexplained:
         yield from round_settings(readings[0], truth)
     wanted = [(True, False)] * given.has_fixed_rate
+    is_unexplained &= not (check and _has_the_given_start(check))
     if is_unexplained:
         wanted += [(False, True)] + [(True, True)] * given.has_fixed_rate
     if is_lone and check:
@@ -188,6 +189,14 @@ def _has_an_exact_step(check: Check) -> bool:
     first = [(m, as_number(m.text)) for m in islice(marks, len(check.table.descent.parameters))]
     are_exact = (c and m.status == "right" and math.isclose(c.value, m.expected) for m, c in first)
     return any(cell and cell.value for _mark, cell in first) and all(are_exact)
+
+
+def _has_the_given_start(check: Check) -> bool:
+    """Whether it prints that start. A small random one may be printed as 0.00, so that is none."""
+    start = [m for m in check.marking.marks if not m.step and m.stage == "after" and not m.kinds]
+    cells = (as_number(mark.text) for mark in start)
+    is_whole = len(start) == len(check.table.descent.parameters)
+    return is_whole and all(cell and cell.decimals not in (1, 2) for cell in cells)
 
 
 def _has_the_given_cost(check: Check) -> bool:
