@@ -9,6 +9,7 @@ from gdtutor.analysis.minimum import minimum_of
 from gdtutor.base.arrays import Floats, Indices
 from gdtutor.data.problem import DataProblem
 from gdtutor.model.data_cost import DataCost
+from gdtutor.model.model import objective_on
 from gdtutor.teaching.marking.look_ahead import look_ahead_weights
 from gdtutor.teaching.marking.rounding import SINGLE_DIFFERENCE
 from gdtutor.teaching.marking.series import (
@@ -60,6 +61,9 @@ class ByProducts:
             return at(stage, steps)
         if stage == "cost":
             others = [model.objective.cost(w) for w in self._other_points]
+            if model.on_data and model.design and model.design.problem.l2:  # without the penalty
+                fit = objective_on(model.on_data, model.design.training)
+                others += [fit.cost(w) for w in self._weights(steps).T]
             return np.concatenate([at("cost", steps), others, [best.cost] if best else []])
         if stage == "gradient":
             slopes = np.array([at(f"gradient:{own}", steps) for own in model.parameters])

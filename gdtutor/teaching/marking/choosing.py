@@ -132,6 +132,12 @@ class ReadingChooser:
             long_gaps=self._long_gaps,
         )
 
+    def as_numbered(self) -> TableReading:
+        """For a layout whose first column is known to hold the steps."""
+        steps = dict(enumerate(int(row[0]) for row in self.sheet.rows))
+        found = [r for r in self.readings() if r.steps == steps and not r.leading]
+        return next(chain(filter(self.is_faultless, found), found), None) or self.best()
+
     def best(self) -> TableReading:
         if right := self.faultless():
             return right

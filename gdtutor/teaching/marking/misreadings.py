@@ -1,6 +1,7 @@
 """Signs that a table's first slip is the reader's fault, and not the learner's."""
 
 from collections import Counter
+from itertools import dropwhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,8 +88,18 @@ class FirstSlip:
     def is_astray(self, series: TrueSeries) -> bool:
         """Whether the wrong number seems to belong somewhere else."""
         return (
-            self._is_in_a_sentence() or self._is_printed_elsewhere() or self._is_of_the_run(series)
+            self._is_in_a_sentence()
+            or self._is_printed_elsewhere()
+            or self._is_of_the_run(series)
+            or self._is_a_trial()
         )
+
+    def _is_a_trial(self) -> bool:
+        """Whether backtracking refused it, and the right number follows it."""
+        texts = dropwhile(self._first.text.__ne__, (number.text for number in self._numbers))
+        later = WrittenSeries.of(list(texts))
+        is_mended = later.agrees(np.array([self._first.expected])).any()
+        return "wrong-trial" in self._mistake.kinds and bool(is_mended)
 
     def _mostly_wrong_column(self, matcher: ColumnMatcher) -> int | None:
         """A cost or a weight that is plainly named is what it says, however wrong it is."""
@@ -125,8 +136,10 @@ class FirstSlip:
         used = [row[at] for row in check.sheet.rows[:_SHORT_TEXT] for at in counters]
         # A swap puts the number in another cell, and a right cell may have it by chance.
         used += [mark.text for mark in self._marks if "swapped-derivatives" in self._mistake.kinds]
+        is_named, first = self._labels and self._is_plainly_named, self._first
+        right = (mark for mark in self._marks if not mark.kinds)
         used += [
-            m.text for m in self._marks if not m.kinds and self._labels and self._is_plainly_named
+            m.text for m in right if is_named or (m.step, m.stage) == (first.step, first.stage)
         ]
         spare = Counter(n.text for n in numbers if n.text != self._first.text) - Counter(used)
         written = as_written([number for number in numbers if number.text in spare])

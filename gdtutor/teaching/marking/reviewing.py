@@ -1,6 +1,6 @@
 """Review pasted work: as several runs or one, and as rows or a solution in prose."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -17,10 +17,11 @@ from gdtutor.teaching.marking.hand import private_copy
 from gdtutor.teaching.marking.layouts import review_in_rows, review_of_slips
 from gdtutor.teaching.marking.marks import UNNAMED
 from gdtutor.teaching.marking.pasted.equations import equations_in
+from gdtutor.teaching.marking.pasted.sentences import without_sentences
 from gdtutor.teaching.marking.pasted.typeset import is_step_heading
 from gdtutor.teaching.marking.review import Review
-from gdtutor.teaching.marking.rivals import names_its_slip, right_cells
-from gdtutor.teaching.marking.sheet import Sheet
+from gdtutor.teaching.marking.rivals import names_its_slip, reads_better, right_cells
+from gdtutor.teaching.marking.sheet import Sheet, sheet_of_text
 from gdtutor.teaching.marking.worked_solution import WorkedSolution
 from gdtutor.teaching.marking.written import as_value
 from gdtutor.teaching.marking.wrong_sums import first_wrong_sum
@@ -36,12 +37,49 @@ def review_sheet(
     result_step: int | None = None,
 ) -> Review:
     """`keys` corrects the match of the columns, and `result_step` says which step a lone row is."""
+    review = partial(
+        _of_all_its_runs, truth=private_copy(descent), progress=progress, result_step=result_step
+    )
+    others = () if keys else _other_texts(sheet, descent)
+    try:
+        best = review(sheet, keys)
+    except UserError:
+        if not (found := _best_of(others, descent, review, None)):
+            raise
+        return found
+    return best if best.is_settled else _best_of(others, descent, review, best) or best
 
+
+def _other_texts(sheet: Sheet, descent: Descent) -> Iterator[str]:
+    output = without_sentences(sheet.text, descent.experiment.rate, descent.parameters)
+    yield from (text for text in (sheet.in_fractions, output) if text and text != sheet.text)
+
+
+def _best_of(
+    texts: Iterable[str],
+    descent: Descent,
+    review: Callable[[Sheet, None], Review],
+    rival: Review | None,
+) -> Review | None:
+    """The first that reads better than the text as it was pasted."""
+    for text in texts:
+        with suppress(UserError):
+            if reads_better(own := review(sheet_of_text(text, descent), None), rival):
+                return own
+    return None
+
+
+def _of_all_its_runs(
+    sheet: Sheet,
+    keys: Sequence[str] | None,
+    truth: Descent,
+    progress: Progress,
+    result_step: int | None,
+) -> Review:
     def of_one_run(own: Sheet, truth: Descent) -> Review:
         chooser = ReadingChooser(own, truth, keys, result_step, progress)
         return _with_its_sums(_in_rows_or_in_prose(chooser), chooser)
 
-    truth = private_copy(descent)
     if not keys and (compared := comparison(sheet, truth, of_one_run)):
         # A part that shows no step may be only a title, with the settings of the one run.
         has_no_steps = not any(run.has_steps for run in compared.compared)
@@ -90,12 +128,26 @@ def _in_rows_or_in_prose(chooser: ReadingChooser) -> Review:
     if review.check.has_failure or (is_a_table and review.mistakes):
         return review
     if review.is_settled:
-        # With no weight marked, it may have passed over the updates themselves.
-        has_weights = any(m.step and m.stage == "after" for m in review.check.marking.marks)
-        own = None if has_weights else _as_a_solution(chooser, solution(), review)
-        return own if own and own.has_slip else review
+        return _with_its_prose(review, chooser, solution, is_a_table)
     is_a_loop = len(review.check.reading.steps) > _FEW_ROWS and not any(equations_in(sheet.text))
     return review if is_a_loop else _as_a_solution(chooser, solution(), review) or review
+
+
+def _with_its_prose(
+    review: Review,
+    chooser: ReadingChooser,
+    solution: Callable[[], WorkedSolution],
+    is_a_table: bool,
+) -> Review:
+    """Rows that are right may have passed over a wrong result, or over all the updates."""
+    has_sums = not is_a_table and any(equations_in(chooser.sheet.text))
+    if has_sums and (doubts := solution().contradictions(review.check)):
+        own = _as_a_solution(chooser, solution(), None)
+        in_doubt = Review(replace(review.check, find_outside=lambda: doubts), None)
+        return own if own and own.has_slip else in_doubt
+    has_weights = any(m.step and m.stage == "after" for m in review.check.marking.marks)
+    own = None if has_weights else _as_a_solution(chooser, solution(), review)
+    return own if own and own.has_slip else review
 
 
 def _as_a_solution(
@@ -107,7 +159,7 @@ def _as_a_solution(
         if not (layout := solution.layout(with_slips=not mistakes)):
             return None
         own = chooser.of(*layout)
-        check = solution.with_the_rest(excused(check_reading(own, own.best())))
+        check = solution.with_the_rest(excused(check_reading(own, own.as_numbered())))
         if check.marking.mistakes:
             # The sum that ends in a number shows what it is meant to be.
             own.is_corrected = solution.is_a_result(check.marking.mistakes[0].first)

@@ -7,6 +7,7 @@ from gdtutor.teaching.marking.matching import is_named
 from gdtutor.teaching.marking.review import Review
 from gdtutor.teaching.marking.series import digits_of
 
+_FEW_DIGITS = 5  # which may be right by chance
 _MOST_SHIFT = 2  # steps, between the ways that loops count
 
 
@@ -116,3 +117,15 @@ def is_better(traced: Review, review: Review) -> bool:
     # A few numbers fit some other settings more easily than many fit these by chance.
     has_other = traced.other or (review.other and not is_far_ahead)
     return is_cleared and not has_other and explained_cells(traced) > explained_cells(review)
+
+
+def reads_better(own: Review, rival: Review | None) -> bool:
+    """Of a changed text. It explains more, or blames nothing where its rival cannot say why."""
+    explained = explained_cells(rival) if rival else 0
+    if own.is_settled:
+        return (
+            digits_of(mark.text for mark in own.check.marking.marks) > _FEW_DIGITS
+            and explained_cells(own) >= explained
+        )
+    is_a_guess = rival and is_unexplained(rival) and not explained
+    return explained_cells(own) > explained + 1 or bool(is_a_guess and own.doubt)

@@ -41,7 +41,7 @@ _NO_FRACTION = re.compile(r"(?<!\d)۰/\d|\d/۰")  # so this table's slashes are 
 _SLASH = "⁄"
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
 _SPACED_ENTRIES = re.compile(r"[(\[]-?[0-9]+,[0-9]+, -?[0-9]+,[0-9]+[,)\]]")
-_LIST_NUMBER = re.compile(r"(?m)^ *(?:([0-9]+)[.)]|\(?[a-e]\))(?= )")
+_LIST_NUMBER = re.compile(r"(?m)^ *(?:([0-9]+)[.)]|\(?(?:[a-e]|[iv]{1,4})\))(?= )")
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Sheet:
     text: str = ""  # that was pasted, if it may be a program's output
     lines: Sequence[PrintedLine] = ()  # all of that, if it was read as one
     outside: Sequence[PrintedLine] = ()  # the numbers that it printed in no row
+    in_fractions: str = ""  # the text, if its Persian slashes may be no decimal marks
 
     @property
     def is_printed(self) -> bool:
@@ -79,6 +80,7 @@ def sheet_of_text(text: str, descent: Descent) -> Sheet:
     _require_size(len(text) <= MOST_BYTES and text.count("\n") <= MOST_ROWS)
     # ۲/۵ may be a fraction or 2.5, which only its own digits can show.
     text = PERSIAN_SLASH.sub("." if _NO_FRACTION.search(text) else _SLASH, text)
+    in_fractions = tidied(text).replace(_SLASH, "/") if _SLASH in text else ""
     text = without_markup(_NO_OUTPUT.sub("", tidied(text)))
     text = _LIST_NUMBER.sub(lambda item: item[0][:-1] + " " if item[1] else "", text)
     names = descent.parameters
@@ -89,8 +91,10 @@ def sheet_of_text(text: str, descent: Descent) -> Sheet:
     grid = grid or typeset_table(lines, names, "\t")
     if grid and not (is_of_examples(grid, descent) or is_of_results(grid, names)):
         cells = [[_with_slash(cell) if _SLASH in cell else cell for cell in row] for row in grid]
-        return replace(_of_grid(cells, descent), text=text)
-    return printed_sheet(text, descent)
+        table = _of_grid(cells, descent)
+        if table.rows or not re.search(r"[0-9]\.[0-9]", text):
+            return replace(table, text=text)
+    return replace(printed_sheet(text, descent), in_fractions=in_fractions)
 
 
 def printed_sheet(text: str, descent: Descent) -> Sheet:

@@ -1,9 +1,12 @@
 """Find the true run's cells among a worked solution's numbers, one step after another."""
 
+from functools import cached_property
+
 import numpy as np
 
+from gdtutor.base.arrays import Floats
 from gdtutor.descent.step_table import split_column_key
-from gdtutor.teaching.marking.by_products import CUT_SHORT
+from gdtutor.teaching.marking.by_products import CUT_SHORT, ByProducts
 from gdtutor.teaching.marking.headings import meanings_of
 from gdtutor.teaching.marking.pasted.equations import equations_in
 from gdtutor.teaching.marking.pasted.labelled import labelled_lines
@@ -30,7 +33,7 @@ _SENTENCES = 3
 
 class SolutionCells:
     def __init__(self, text: str, series: TrueSeries) -> None:
-        self._series, self.sums = series, list(equations_in(text))
+        self._series, self.text, self.sums = series, text, list(equations_in(text))
         self.lines = labelled_lines(text) if self.sums or len(text) < _SHORT_NOTE else []
         labels = {item.label for item in items_of(self.lines)}
         if not self.sums and sum(len(words_of(label)) > 2 for label in labels) < _SENTENCES:
@@ -44,6 +47,21 @@ class SolutionCells:
         self.is_small = 0 < len(self.numbers) <= _MOST_NUMBERS
         self.is_small &= len(series.truth.parameters) <= _MOST_PARAMETERS
         self.cells = self._found() if self.is_small else {}
+        self.last = max((place.step for place in self.cells), default=0)
+        self.steps, self.run = np.arange(self.last + 2), ByProducts(series, range(self.last + 1))
+
+    @cached_property
+    def weights(self) -> dict[str, Floats]:
+        """The true ones, up to the step after the last that was found."""
+        names = self._series.truth.parameters
+        return {name: self._series.at(f"after:{name}", self.steps) for name in names}
+
+    @property
+    def has_every_weight(self) -> bool:
+        return all(Place(self.last, f"after:{name}") in self.cells for name in self.weights)
+
+    def stage_of(self, number: PrintedNumber) -> str:
+        return self.meanings[number.item.label].stage
 
     def _found(self) -> dict[Place, PrintedNumber]:
         cells = dict[Place, PrintedNumber]()

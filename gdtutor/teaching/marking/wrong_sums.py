@@ -72,7 +72,7 @@ def first_wrong_sum(text: str, series: TrueSeries) -> WrongSum | None:
         is_short = significant_digits(result.rstrip("0")) < FEWEST_DIGITS
         is_short &= not WrittenSeries.of([result]).agrees(np.array([-value])).all()
         if is_a_cell(result):
-            is_wrong = is_short and value != 0 and run.include([f"{value:.4e}"], "after")
+            is_wrong = is_short and value != 0 and is_a_cell(f"{value:.4e}")
             is_wrong |= bool(_PLAIN_UPDATE.fullmatch(working))
         else:
             is_wrong = is_a_cell(f"{value:.4e}") or not run.include([result])

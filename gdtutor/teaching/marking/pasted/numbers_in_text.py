@@ -48,6 +48,7 @@ _NO_RESULT = re.compile(
     | (?<=\w[0-9])\^\([0-9]+\)                                              # a second index
     | \[(?:[0-9]+,|,[0-9]+|\[[0-9]+\])\] | Columns?[ ][0-9].* | Out\[[0-9]+\]. # a place
     | \b\w++\.[a-z]{1,4}:[0-9]+: | (?<=\w[ ])[<>≤≥][ ]?[-0-9.e]+            # a source line, a bound
+    | \b(?:randn?|zeros|ones)\([0-9, ]+                                     # a shape
     | <tf\.[^\n]{0,200}?numpy= | Parameter[ ]containing:\s* | \b[\w.]++=[ ]*None  # of a tensor
     | ,[ ]*[a-z_]+=(?:(?!nan|inf)[A-Za-z<'][^,()\s]*|\([0-9, ]*\))(?=[,)])""",
     re.VERBOSE,
@@ -55,6 +56,7 @@ _NO_RESULT = re.compile(
 _CODE = re.compile(
     r"""(?m)^(?: In[ ]?\[[0-9]+\]:                                     # a notebook's cell
       | (?:[ ]+|-+>[ ])[0-9]+[ ](?=.*[a-z]\([^-0-9\[])                # a line of a traceback
+      | >>+[ ](?=[A-Za-z]\([0-9:]+\)$)                                # a part of a vector
       | [\w:]*>+[ ](?![^\n]*(?::(?!.*\)$)|tensor\())(?=.*\w\w[(\[])   # a call at a prompt
     )(.*)""",
     re.VERBOSE,
@@ -72,6 +74,7 @@ _RAISED_INDEX = re.compile(r"(?m)^ *([^\W\d]+)\^([0-9]+)(?= *=)")
 _CALL = re.compile(
     r"([∂d]\w ?/ ?[∂d] ?\w+|(?:\bgrad |∇ ?)?\bd?[A-Za-z]'?) ?\(([-+0-9.e, \[\]]{1,200})\) ?="
 )
+_COUNT_BEHIND = re.compile(rf"(?<=[0-9]) after ([0-9]+)(?![.,]?[0-9])(?: {COUNTER})?")
 _SLOPE_AT = re.compile(
     r"(?i)\b(gradient|slope|derivative|d\w/d\w) at (?:\w ?= ?)?(-?[0-9.]+)(?::| is| =)"
 )
@@ -99,7 +102,7 @@ def _cleaned(text: str) -> str:
     text = re.sub(r"\}(?=, ?\{)", "\n", _without_a_recipe(text.translate(_SUBSCRIPTS)))
     if len(set(_RAISED_INDEX.findall(text))) > 2:  # so they are not powers
         text = _RAISED_INDEX.sub(r"\1_\2", text)
-    text = text.replace(" != ", "; expected ")
+    text = _COUNT_BEHIND.sub(r" step \1\n", text.replace(" != ", "; expected "))
     text = _POINT.sub(r"point_\1", _INDEX.sub(r"_\1\2", text))
     text = _NO_RESULT.sub(" ", without_working(text))
     if _R_VECTOR.search(text):
