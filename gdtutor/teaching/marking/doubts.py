@@ -1,6 +1,5 @@
 """When a program's first slip may be a misreading or its own randomness, nothing is blamed."""
 
-import re
 from dataclasses import replace
 from itertools import takewhile
 
@@ -8,11 +7,10 @@ import numpy as np
 
 from gdtutor.base.language import _
 from gdtutor.base.numerals import grouped
-from gdtutor.descent.descent import Descent
+from gdtutor.teaching.marking.beginnings import is_only_a_beginning
 from gdtutor.teaching.marking.check import Check, advice_on
 from gdtutor.teaching.marking.choosing import ReadingChooser
 from gdtutor.teaching.marking.estimates import Estimator
-from gdtutor.teaching.marking.headings import meanings_of
 from gdtutor.teaching.marking.marks import UNNAMED, Marking
 from gdtutor.teaching.marking.method import COST_STAGES
 from gdtutor.teaching.marking.misreadings import FirstSlip
@@ -23,12 +21,10 @@ from gdtutor.teaching.marking.series import (
     digits_of,
 )
 from gdtutor.teaching.marking.still_runs import repeats_one_cost, stands_still
-from gdtutor.teaching.marking.vocabulary import names_end
 from gdtutor.teaching.marking.written import as_number, as_shown
 from gdtutor.teaching.marking.wrong_sums import wrong_results
 
 _TELLING_DIGITS = 6  # of right cells, which show the step of a lone row
-_WORDS_OF_A_LOG = 8
 _BLOWN_UP = 1e4  # times its first number
 
 
@@ -44,39 +40,13 @@ def doubt_about(check: Check, chooser: ReadingChooser) -> str:
         )
     if not (mistakes and check.sheet.is_printed) or chooser.is_corrected:
         return ""
-    if _only_states_the_problem(check, chooser.truth) or shows_no_step(check):
+    if is_only_a_beginning(check):
         return _("Only the start was found. Paste the steps that follow it too.")
     if stands_still(check.marking.marks):
         return ""
     if not chooser.matcher:
         return _misreading(check, chooser)
     return _unplaced(check, chooser) or _randomness(check, chooser) or _misreading(check, chooser)
-
-
-def shows_no_step(check: Check) -> bool:
-    """Whether it is prose whose only cells are digits, none of them right or plainly named."""
-    marks, sheet = check.marking.marks, check.sheet
-    if not sheet.is_printed or any(len(mark.text.strip("-.")) > 1 for mark in marks):
-        return False
-    headings = [sheet.headings[check.reading.places[m.step, m.column][1]] for m in marks]
-    meanings = meanings_of(headings, check.table.descent).values()
-    is_prose = len({*re.findall(r"[^\W\d]{3,}", sheet.text)}) > _WORDS_OF_A_LOG
-    is_named = all(own.is_plain for own in meanings) and not any(
-        h.endswith(" at") for h in headings
-    )
-    is_unsure = is_prose and not is_named
-    return is_unsure and not any(mark.step and mark.status == "right" for mark in marks)
-
-
-def _only_states_the_problem(check: Check, truth: Descent) -> bool:
-    """Whether its one row is the start, among other givens, and nothing calls it a result."""
-    sheet, given = check.sheet, [*truth.trace.weights[0].tolist(), truth.experiment.rate]
-    cells = (as_number(m.text) for m in check.marking.marks if m.kinds or m.stage == "after")
-    are_given = all(cell and cell.value in given for cell in cells)
-    has_others = sheet.outside or "" in check.keys[1:]
-    return bool(
-        check.is_lone and are_given and has_others and not any(map(names_end, sheet.headings))
-    )
 
 
 def _unplaced(check: Check, chooser: ReadingChooser) -> str:

@@ -135,7 +135,8 @@ class _Names:
         # Statistics courses write b0 and b1, or β₀ and β₁.
         self.stems = {stem for stem in ("w", "theta", "a", "b", "beta") if f"{stem}0" in used}
         has_all = any(f"{stem}{len(parameters) - 1}" in used for stem in self.stems)
-        bias_first = bias and self.stems and (has_all or not names_bias)
+        is_numbered = self.stems or used & {"g0", "grad0", "gradient0"}
+        bias_first = bias and is_numbered and (has_all or not names_bias)
         self.order = [bias, *weights] if bias_first else list(parameters)
         self.numbered = {str(n): p for n, p in enumerate(self.order, 0 if from_zero else 1)}
         self.lone = weights[0] if len(weights) == 1 else ""

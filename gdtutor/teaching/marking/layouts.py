@@ -10,10 +10,11 @@ from dataclasses import replace
 
 from gdtutor.base.errors import UserError
 from gdtutor.descent.descent import Descent
+from gdtutor.teaching.marking.beginnings import is_only_a_beginning
 from gdtutor.teaching.marking.blame import has_own_start, reconsidered
 from gdtutor.teaching.marking.check import Check, check_reading
 from gdtutor.teaching.marking.choosing import ReadingChooser
-from gdtutor.teaching.marking.doubts import doubt_about, shows_no_step, up_to_first_slip
+from gdtutor.teaching.marking.doubts import doubt_about, up_to_first_slip
 from gdtutor.teaching.marking.excuses import excused
 from gdtutor.teaching.marking.headings import meanings_of
 from gdtutor.teaching.marking.look_ahead import look_ahead_marking
@@ -221,7 +222,7 @@ def review_of_slips(chooser: ReadingChooser, check: Check, tries_settings: bool)
         return Review(replace(check, marking=theirs), None, looks_ahead=True)
     marking = reconsidered(check)
     is_in_doubt = check.marking.mistakes or check.unread_rows or check.unread_columns
-    tries_settings &= not shows_no_step(check)
+    tries_settings &= not is_only_a_beginning(check)
     other = other_settings(chooser, check) if is_in_doubt and tries_settings else None
     if other and "rate" in other.changes and stands_still(marking.marks):
         other = None  # some tiny α leaves any weights where they were

@@ -62,6 +62,10 @@ class FirstSlip:
         is_short = digits_of(mark.text for mark in self._marks) < FEWEST_DIGITS
         if is_short and self._labels and not self._is_plainly_named and first.text.isdecimal():
             return True
+        # Nothing is right, and so one number that a slip gives may be chance.
+        is_alone = len(self._marks) == 1 and significant_digits(first.text) < FEWEST_DIGITS
+        if is_alone and is_named(check.sheet, place) and not (is_sure or is_borne_out):
+            return True
         if not self._is_unnamed:
             return bool(has_unread) and not (is_sure or is_borne_out)
         # A program that prints decimals does not print one short whole number among them.

@@ -91,6 +91,9 @@ def other_settings(chooser: ReadingChooser, check: Check | None) -> OtherSetting
     given = chooser.truth
     tried = [given.experiment]
     for experiment in _candidates(chooser, check):
+        is_alike = 0 < abs(experiment.rate / given.experiment.rate - 1) < 4 * _ROUNDING
+        if is_alike and check and not check.marking.mistakes:
+            continue  # it only fits the rounding more closely
         if experiment in tried or _is_no_other(experiment, given):
             continue
         tried.append(experiment)

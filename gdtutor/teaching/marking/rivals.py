@@ -127,5 +127,7 @@ def reads_better(own: Review, rival: Review | None) -> bool:
             digits_of(mark.text for mark in own.check.marking.marks) > _FEW_DIGITS
             and explained_cells(own) >= explained
         )
+    if rival and rival.has_slip and not own.has_slip and explained_cells(own) >= explained > 1:
+        return True
     is_a_guess = rival and is_unexplained(rival) and not explained
     return explained_cells(own) > explained + 1 or bool(is_a_guess and own.doubt)

@@ -93,7 +93,7 @@ def sheet_of_text(text: str, descent: Descent) -> Sheet:
         cells = [[_with_slash(cell) if _SLASH in cell else cell for cell in row] for row in grid]
         table = _of_grid(cells, descent)
         if table.rows or not re.search(r"[0-9]\.[0-9]", text):
-            return replace(table, text=text)
+            return replace(table, text=text, in_fractions=in_fractions)
     return replace(printed_sheet(text, descent), in_fractions=in_fractions)
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache, cached_property
 
+import numpy as np
+
 from gdtutor.teaching.marking.by_products import ByProducts
 from gdtutor.teaching.marking.check import Check
 from gdtutor.teaching.marking.headings import meanings_of
@@ -42,13 +44,15 @@ class _ConfirmedWork:
         label, texts = leftover.label, leftover.texts
         stage, _name, is_plain, _is_link = meanings_of([label], self._series.truth)[label]
         if stage == "after":
-            return not is_plain and all(significant_digits(text) < 2 for text in texts)
+            are_short = (significant_digits(text) < 2 and not text[-1].isalpha() for text in texts)
+            return not is_plain and all(are_short)
         # As the direction does in "−∇f = (−4, −4)", and the point in "the cost at (1.6, 0.6)".
         repeated = ["gradient"] + ["after"] * (not is_plain or "at" in words_of(label))
         # A digit is left over from a formula, unless it may stand for a cell that is missing.
         is_read = self._is_filled(stage) if stage == "gradient" else self._counts["cost"] > 0
         return all(
             self._repeats_a_cell(text, repeated)
+            or self._follows_from_its_weights(text, stage)
             or ((is_read or not stage) and (_is_a_digit(text) or self._is_working(text)))
             for text in texts
         )
@@ -63,6 +67,19 @@ class _ConfirmedWork:
     def _repeats_a_cell(self, text: str, stages: list[str]) -> bool:
         cells = WrittenSeries.of([m.text for m in self._marks if m.stage in stages]).values
         return bool((abs(cells) == abs(WrittenSeries.of([text]).values)).any())
+
+    def _follows_from_its_weights(self, text: str, stage: str) -> bool:
+        """A derivative or a cost at the rounded weights differs from the true run's."""
+        truth = self._series.truth
+        texts = {(mark.step, mark.column): mark.text for mark in self._marks}
+        values = list[float]()
+        for step in range(self._last + 1):
+            cells = [texts.get((step, f"after:{name}"), "") for name in truth.parameters]
+            w = WrittenSeries.of(cells).values if step else truth.trace.weights[0]
+            values += [truth.objective.cost(w)] * (stage != "gradient")
+            values += [*truth.objective.gradient(w, truth.batch_rows(step + 1))] * (stage != "cost")
+        slack = _ROUNDED_ON_THE_WAY if significant_digits(text) > 2 else 0
+        return bool(WrittenSeries.by_hand([text], slack).agrees(np.array(values)).any())
 
     def _is_working(self, text: str) -> bool:
         """It is of one example, or a right sum turns it into a right cell."""

@@ -21,7 +21,7 @@ from gdtutor.teaching.marking.solution_doubts import (
     SolutionDoubts,
 )
 from gdtutor.teaching.marking.traced.families import Place, PrintedNumber, as_written
-from gdtutor.teaching.marking.vocabulary import names_end, words_of
+from gdtutor.teaching.marking.vocabulary import names_end, says, words_of
 
 _MOVES = 2.1  # from the true weight, which allows for a wrong sign
 
@@ -41,6 +41,10 @@ class SolutionSlips:
         earlier = [n for at, n in read.cells.items() if 0 < at.step < step and "after" in at.key]
         # A weight of one digit may have been found by chance, in place of a wrong one.
         if not read.sums or any(significant_digits(n.text) < 2 and n.is_whole for n in earlier):
+            return
+        # With no step found, its updates may be those of a later one.
+        start = [own.start for own in read.sums if own.rate and not read.last][:1]
+        if start and not WrittenSeries.of(start).agrees(self._series.truth.trace.weights[0]).any():
             return
         rest = read.numbers[max(map(read.numbers.index, earlier), default=-1) + 1 :]
         for name, weights in read.weights.items():
@@ -63,7 +67,9 @@ class SolutionSlips:
     def _names_the_weight(self, number: PrintedNumber, name: str) -> bool:
         stage, whose, _is_plain, _is_link = self._read.meanings[number.item.label]
         is_one = not number.item.numbers[1:] and significant_digits(number.text) > 1
-        return is_one and (stage, whose) == ("after", name) and len(words_of(number.item.label)) < 4
+        # "Next" alone may stand before any number.
+        words = [word for word in words_of(number.item.label) if not says(word, "after")]
+        return is_one and (stage, whose) == ("after", name) and 0 < len(words) < 4
 
     def _slipped_weights(self) -> Iterator[tuple[Place, PrintedNumber]]:
         """The result of an update belongs after the weight that it starts from."""

@@ -77,6 +77,7 @@ _REWRITES = [
         (r"\b(?:i\.e|e\.g)\b", "namely"),
         (r"\w*\s*''(?:\s*\(.*?\))?", " curvature "),
         (r"grad\s*(?:\^2?|2)(?![0-9])(?=\s*[jlf]\b)", " curvature "),
+        (r"\bd_([a-z]+_?[0-9]*) [jlf]\b|\bd_([mcwb])\b", r" grad \1\2"),
         (r"\bf_([xyz])\b", r"grad \1"),
         (r"\be\^", "exp "),
         (r"\|+([^|]+)\|+", r" norm \1 "),

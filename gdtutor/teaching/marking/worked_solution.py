@@ -78,7 +78,7 @@ class WorkedSolution:
             is_a_cell = (name or stage not in ("", "after")) and number.text.rstrip(
                 "."
             ) in read.results
-            if is_a_cell and not run.include([number.text]):
+            if is_a_cell and not (run.include([number.text]) or run.include_roughly(number.text)):
                 found.append((number.item.label, number.text))
         # Rows that begin with the first step may have gone one further than the sums were read.
         reach = last + (check.marking.marks[0].step < 2)

@@ -74,6 +74,8 @@ _RAISED_INDEX = re.compile(r"(?m)^ *([^\W\d]+)\^([0-9]+)(?= *=)")
 _CALL = re.compile(
     r"([∂d]\w ?/ ?[∂d] ?\w+|(?:\bgrad |∇ ?)?\bd?[A-Za-z]'?) ?\(([-+0-9.e, \[\]]{1,200})\) ?="
 )
+_NEXT_ENTRY = re.compile(r" for(?<=[0-9] for) (?:the )?\w+,? and (?=-?[0-9])")
+_NEXT_SENTENCE = re.compile(r"(?<=[a-z0-9]\.) (?=[A-Z][a-z]+ [a-z]+ [a-z]+ )")
 _COUNT_BEHIND = re.compile(rf"(?<=[0-9]) after ([0-9]+)(?![.,]?[0-9])(?: {COUNTER})?")
 _SLOPE_AT = re.compile(
     r"(?i)\b(gradient|slope|derivative|d\w/d\w) at (?:\w ?= ?)?(-?[0-9.]+)(?::| is| =)"
@@ -102,6 +104,7 @@ def _cleaned(text: str) -> str:
     text = re.sub(r"\}(?=, ?\{)", "\n", _without_a_recipe(text.translate(_SUBSCRIPTS)))
     if len(set(_RAISED_INDEX.findall(text))) > 2:  # so they are not powers
         text = _RAISED_INDEX.sub(r"\1_\2", text)
+    text = _NEXT_ENTRY.sub(", ", _NEXT_SENTENCE.sub("\n", text))
     text = _COUNT_BEHIND.sub(r" step \1\n", text.replace(" != ", "; expected "))
     text = _POINT.sub(r"point_\1", _INDEX.sub(r"_\1\2", text))
     text = _NO_RESULT.sub(" ", without_working(text))
