@@ -32,8 +32,10 @@ QUESTION = "Hello, my loop began from np.zeros(2) and I ran it 3 times with no l
     ],
 )
 def test_the_slip_is_marked_at_its_own_step(text, cell, kind):
-    slip = reviewed(text).mistakes[0]
+    review = reviewed(text)
+    slip = review.mistakes[0]
     assert (slip.first.step, slip.first.column) == cell and kind in slip.kinds
+    assert "third" not in " ".join(review.notes)  # it was checked
 
 
 def test_a_wrong_cost_is_not_taken_for_a_much_later_one():

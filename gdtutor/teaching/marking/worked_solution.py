@@ -53,7 +53,8 @@ class WorkedSolution:
 
     def with_the_rest(self, check: Check) -> Check:
         """With the numbers that are in no cell, and the doubts that they leave."""
-        known = [number for number in self._read.numbers if self._doubts.accounts_for(number.text)]
+        marked = {mark.text for mark in check.marking.marks}
+        known = [n for n in self._read.numbers if n.text in marked or self.accounts_for(n.text)]
         sheet = replace(check.sheet, outside=left_over(self._read.lines, known))
         doubts = [Leftover(own.working, [own.result], False, False) for own in self._doubts.updates]
         numbers = dict.fromkeys(
